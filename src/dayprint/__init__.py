@@ -1,0 +1,1 @@
+"""Routines and social life from wearable-camera photos."""

@@ -1,0 +1,17 @@
+"""Faults that the user can put right. The command shows their message and no traceback."""
+
+
+class DayprintError(Exception):
+    """Something outside dayprint stopped the job: a download, a full disk, another writer."""
+
+
+class InputError(DayprintError):
+    """A file, folder or setting is at fault. The message names the cause and the way out."""
+
+
+class ZoneNeededError(InputError):
+    """Times are known in UTC only, and nothing says where the wearer was."""
+
+
+class UnreadablePhotoError(InputError):
+    """One file cannot be used. It is listed with this reason, and the run goes on."""

@@ -1,0 +1,35 @@
+"""How a result table is declared, once, for its files, the data dictionary and the manual."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+Tables = dict[str, pl.DataFrame]
+"""Result tables by name."""
+
+
+@dataclass(frozen=True)
+class Column:
+    dtype: pl.DataType | type[pl.DataType]
+    about: str
+    private: bool = False
+    """Left out of exports. Dates, `wearer` and `person` need no mark: exports replace them."""
+
+
+@dataclass(frozen=True)
+class Table:
+    about: str
+    columns: dict[str, Column]
+    others: str = ""
+    """What the remaining columns hold, in a wide table whose columns depend on the data."""
+
+    def conform(self, frame: pl.DataFrame | None = None) -> pl.DataFrame:
+        """Give `frame` the declared columns, order and types; without one, the empty table."""
+        schema = {name: column.dtype for name, column in self.columns.items()}
+        if frame is None:
+            return pl.DataFrame(schema=schema)
+        declared = [pl.col(name).cast(dtype) for name, dtype in schema.items()]
+        return frame.select(*declared, *([pl.exclude(*schema)] if self.others else []))
+
+
+TIME = pl.Datetime("us")
