@@ -1,0 +1,127 @@
+"""Open a photo or a frame of video, upright exactly once and no larger than needed."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pi_heif
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from dayprint.errors import InputError, UnreadablePhotoError
+
+MAX_PIXELS = 80_000_000
+FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF")
+_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 1_000_000} megapixels"
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+Pixels = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Picture:
+    pixels: Pixels
+    """Upright RGB, perhaps reduced."""
+    width: int
+    height: int
+    """Of the upright original."""
+    path: Path
+    orientation: int | None = None
+    frame: float | None = None
+
+    def detail(self, longest: int) -> Pixels:
+        """The same view with about `longest` pixels a side, read again only if that gives more."""
+        if max(self.pixels.shape[:2]) >= min(longest, max(self.width, self.height)):
+            return self.pixels
+        again = decode(self.path, orientation=self.orientation, frame=self.frame, longest=longest)
+        return again.pixels
+
+
+@contextmanager
+def open_picture(path: Path) -> Iterator[Image.Image]:
+    """Open `path` without decoding it. Whatever goes wrong inside becomes one plain reason."""
+    _register_heif()
+    try:
+        with Image.open(path, formats=FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise UnreadablePhotoError(_TOO_LARGE)
+            yield image
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise UnreadablePhotoError(_TOO_LARGE) from None
+    except UnidentifiedImageError:
+        raise UnreadablePhotoError("empty, or not a picture") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or "the file is cut short or damaged"
+        raise UnreadablePhotoError(f"cannot be read: {cause}") from error
+
+
+def decode(
+    path: Path, *, orientation: int | None = None, frame: float | None = None, longest: int = 640
+) -> Picture:
+    """Decode with a longest side of at least `longest`, where the original has that many.
+
+    `orientation` is an EXIF orientation from a sidecar, used where the file states no turn of its
+    own. `frame` is the second of a video to take.
+    """
+    if frame is not None:
+        image = _video_frame(path, frame)
+        return Picture(_reduced(image, longest), *image.size, path, orientation, frame)
+    with open_picture(path) as image:
+        size, stated = image.size, image.getexif().get(ExifTags.Base.Orientation)
+        scale = longest / max(size)
+        image.draft("RGB", (math.ceil(size[0] * scale), math.ceil(size[1] * scale)))
+        image.load()
+        # Some decoders turn the picture themselves as they load it, and then drop the tag.
+        remaining = image.getexif().get(ExifTags.Base.Orientation)
+        turn = _TURNS.get((remaining if stated in _TURNS else orientation) or 1)
+        if turn is not None:
+            image = image.transpose(turn)
+        long, short = max(size), min(size)
+        width, height = (long, short) if image.width >= image.height else (short, long)
+        return Picture(_reduced(image, longest), width, height, path, orientation)
+
+
+def _reduced(image: Image.Image, longest: int) -> Pixels:
+    if image.mode.startswith("I;16"):
+        # Pillow's own conversion clips 16-bit grey to white instead of scaling it.
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    image = image if image.mode == "RGB" else image.convert("RGB")
+    factor = max(image.size) // longest
+    return np.asarray(image.reduce(factor) if factor > 1 else image)
+
+
+def _video_frame(path: Path, second: float) -> Image.Image:
+    try:
+        import av
+    except ImportError:
+        raise InputError('Video needs the "video" extra: pip install ".[video]"') from None
+    try:
+        with av.open(str(path)) as container:
+            stream = container.streams.video[0]
+            if stream.width * stream.height > MAX_PIXELS:
+                raise UnreadablePhotoError(_TOO_LARGE)
+            tick = float(stream.time_base or 1)
+            target = (stream.start_time or 0) + round(second / tick)
+            container.seek(target, stream=stream)
+            frame = next(f for f in container.decode(stream) if (f.pts or 0) >= target)
+            image = Image.fromarray(frame.to_ndarray(format="rgb24"))
+            return image.rotate(frame.rotation, expand=True)
+    except (av.FFmpegError, StopIteration, IndexError) as error:
+        raise UnreadablePhotoError("cannot be read: the video is cut short or damaged") from error
+
+
+@cache
+def _register_heif() -> None:
+    pi_heif.register_heif_opener()

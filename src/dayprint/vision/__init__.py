@@ -1,0 +1,1 @@
+"""From pixels to embeddings, labels and faces; fetching and running the models."""

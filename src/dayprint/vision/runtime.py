@@ -1,0 +1,104 @@
+"""Run a model graph: OpenVINO on the processor or an Intel GPU, or ONNX Runtime.
+
+Each call uses one core. Speed comes from calling in several threads, one photo each, which
+leaves no core idle and makes a photo's result independent of every other photo.
+"""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from dayprint.errors import InputError
+
+Model = Callable[[NDArray[Any]], dict[str, NDArray[Any]]]
+"""Takes the graph's one input and gives its outputs by name. Safe in any thread."""
+
+_OPENVINO = {"cpu": "CPU", "intel-gpu": "GPU"}
+_ONNX_RUNTIME = {"onnxruntime": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+
+
+def cores() -> int:
+    """The cores that this process may use, which a batch scheduler may have narrowed."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def compile_model(
+    graph: Path | bytes,
+    *,
+    device: str = "cpu",
+    shape: list[int] | None = None,
+    cache_folder: Path | None = None,
+) -> Model:
+    """Compile an ONNX or OpenVINO graph. `shape` replaces that of its input; -1 means any size."""
+    if device in _ONNX_RUNTIME:
+        return _with_onnx_runtime(graph, _ONNX_RUNTIME[device])
+    core = _openvino().Core()
+    if _OPENVINO[device] not in {name.split(".")[0] for name in core.available_devices}:
+        raise InputError(f"OpenVINO finds no {_OPENVINO[device]} here. Use --device cpu.")
+    # Left alone, OpenVINO drops to 16-bit floats where it can, and results differ by machine.
+    options: dict[str, Any] = {"INFERENCE_PRECISION_HINT": "f32"}
+    if device == "cpu":
+        options |= {
+            "NUM_STREAMS": str(cores()),
+            "INFERENCE_NUM_THREADS": cores(),
+            "ENABLE_CPU_PINNING": False,
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
+        }
+    if cache_folder:
+        options["CACHE_DIR"] = str(cache_folder)
+    model = graph if isinstance(graph, Path) and not shape else core.read_model(graph)
+    if shape:
+        model.reshape(shape)  # type: ignore[union-attr]
+    compiled = core.compile_model(model, _OPENVINO[device], options)
+    names = [output.any_name for output in compiled.outputs]
+    per_thread = threading.local()
+
+    def run(given: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        if not hasattr(per_thread, "request"):
+            per_thread.request = compiled.create_infer_request()
+        return dict(zip(names, per_thread.request.infer([given]).to_tuple(), strict=True))
+
+    return run
+
+
+@cache
+def _openvino() -> Any:
+    # Importing OpenVINO's converter, which we never use, reports a usage event over the network.
+    # The package tolerates the converter's absence, so hide it for the length of the import.
+    converter = "openvino.tools.ovc"
+    hidden = sys.modules.setdefault(converter, None) is None  # type: ignore[arg-type]
+    try:
+        import openvino
+    finally:
+        if hidden:
+            del sys.modules[converter]
+    return openvino
+
+
+def _with_onnx_runtime(graph: Path | bytes, provider: str) -> Model:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    try:
+        import onnxruntime
+    except ImportError:
+        raise InputError('This device needs the "cuda" or the "onnxruntime" extra.') from None
+    onnxruntime.disable_telemetry_events()
+    missing = InputError(f'ONNX Runtime cannot use {provider} here. Is the "cuda" extra installed?')
+    if provider not in onnxruntime.get_available_providers():
+        raise missing
+    if provider == "CUDAExecutionProvider":
+        onnxruntime.preload_dlls()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(graph, options, providers=[provider])
+    if provider not in session.get_providers():  # It would carry on with the CPU, unasked.
+        raise missing
+    name, names = session.get_inputs()[0].name, [output.name for output in session.get_outputs()]
+    return lambda given: dict(zip(names, session.run(None, {name: given}), strict=True))
