@@ -1,0 +1,7 @@
+"""Simulated wearers with planted habits, for the demo, tests and benchmarks. Nobody here is real."""
+
+from dayprint.simulation.camera import Camera
+from dayprint.simulation.lives import Habit, Life, Situation, simulate
+from dayprint.simulation.wearers import demo_cohort, random_life
+
+__all__ = ["Camera", "Habit", "Life", "Situation", "demo_cohort", "random_life", "simulate"]
