@@ -1,0 +1,79 @@
+"""From a detected face to a unit vector that lies near those of the same person."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from dayprint.pictures import Pixels
+from dayprint.vision.faces.detectors import Detection, Floats
+from dayprint.vision.runtime import compile_model
+
+DescriptorName = Literal["sface", "intel", "basic"]
+Describe = Callable[[Pixels, Detection], Floats]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a network wants its faces."""
+
+    size: int
+    bgr: bool
+    template: tuple[tuple[float, float], ...]
+    """Where the five landmarks belong, in pixels."""
+
+
+RECIPES = {
+    "sface": Recipe(
+        112, False, ((38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.37), (70.73, 92.20))
+    ),
+    "intel": Recipe(
+        128,
+        True,
+        ((40.40, 59.08), (87.37, 59.08), (64.04, 81.98), (44.74, 105.56), (83.64, 105.56)),
+    ),
+}
+
+
+def aligned_descriptor(recipe: Recipe, file: Path) -> Describe:
+    model = compile_model(file)
+
+    def describe(rgb: Pixels, face: Detection) -> Floats:
+        assert face.landmarks is not None
+        aligned = align(rgb, face.landmarks, recipe).transpose(2, 0, 1)
+        given = np.ascontiguousarray(aligned[::-1] if recipe.bgr else aligned, np.float32)
+        vector: Floats = next(iter(model(given[None]).values())).ravel()
+        return vector / np.linalg.norm(vector)
+
+    return describe
+
+
+def basic_descriptor(embed: Callable[[Pixels], Floats]) -> Describe:
+    return lambda rgb, face: embed(cut_out(rgb, face, 224, 1.5))
+
+
+def align(rgb: Pixels, landmarks: Floats, recipe: Recipe) -> Pixels:
+    """Turn, scale and shift the face so that its landmarks come nearest to the template."""
+    # With points as complex numbers, the best such map is a straight line fitted through them.
+    source, target = landmarks @ [1, 1j], np.array(recipe.template) @ [1, 1j]
+    (turn, shift), *_ = np.linalg.lstsq(np.column_stack([source, np.ones(5)]), target)
+    return _warp(rgb, turn, shift, recipe.size)
+
+
+def cut_out(rgb: Pixels, face: Detection, size: int, reach: float) -> Pixels:
+    """A square around the face, `reach` times as wide as its longer side."""
+    x, y, w, h = face.xywh
+    scale = size / (reach * max(w, h))
+    return _warp(rgb, scale, (size / 2) * (1 + 1j) - scale * complex(x + w / 2, y + h / 2), size)
+
+
+def _warp(rgb: Pixels, turn: complex, shift: complex, size: int) -> Pixels:
+    # Warping samples and does not average, so a large face is drawn large and then reduced.
+    over = int(np.clip(round(1 / max(abs(turn), 1e-6)), 1, 4))
+    turn, shift = turn * over, shift * over + (over - 1) / 2 * (1 + 1j)
+    matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    large = cv2.warpAffine(rgb, matrix, (size * over, size * over))
+    return np.asarray(cv2.resize(large, (size, size), interpolation=cv2.INTER_AREA), np.uint8)
