@@ -1,0 +1,136 @@
+"""Model files: which there are, where they are found, and fetching them from the hub."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from dayprint.errors import DayprintError, InputError
+
+Announce = Callable[[str], None]
+
+
+class RefusedError(DayprintError):
+    """The hub answered, and will not serve this file."""
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    title: str
+    name: str
+    repository: str | None
+    """On the Hugging Face hub; None for a file that only a models folder can supply."""
+    megabytes: float
+    sha256: str | None
+
+
+_SIGLIP = "google/siglip2-base-patch16-224"
+_INTEL = "face-reidentification-retail-0095"
+MODEL_FILES = {
+    "siglip": ModelFile(
+        "SigLIP 2 (scenes, activities, objects, search)",
+        "model.safetensors",
+        _SIGLIP,
+        1501,
+        "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+    ),
+    "tokenizer": ModelFile(
+        "SigLIP 2 tokenizer (search, your own codes)",
+        "tokenizer.json",
+        _SIGLIP,
+        34,
+        "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
+    ),
+    "yunet": ModelFile(
+        "YuNet (face detector)",
+        "face_detection_yunet_2023mar.onnx",
+        "opencv/face_detection_yunet",
+        0.2,
+        "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+    ),
+    "sface": ModelFile(
+        "SFace (face descriptor)",
+        "face_recognition_sface_2021dec.onnx",
+        "opencv/face_recognition_sface",
+        39,
+        "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
+    ),
+    # Intel's releases differ from each other, so a study records the checksum of the one it met.
+    "intel": ModelFile("Intel 0095 (face descriptor)", f"{_INTEL}.bin", None, 2.2, None),
+}
+
+
+def cache_folder() -> Path:
+    """Where compiled models are kept. It never holds anything of a study."""
+    folder = Path(os.environ.get("DAYPRINT_CACHE") or platformdirs.user_cache_dir("dayprint"))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+class ModelFiles:
+    """Looks in the user's models folder, then in the hub's cache, and only then on the hub."""
+
+    def __init__(self, folder: Path | None = None, announce: Announce = lambda _: None) -> None:
+        named = folder or os.environ.get("DAYPRINT_MODELS")
+        self.folder = Path(named).expanduser() if named else None
+        self.announce = announce
+
+    def local(self, key: str) -> Path | None:
+        """The file, if it is on this computer already. Never uses the network."""
+        file = MODEL_FILES[key]
+        if self.folder:
+            if not self.folder.is_dir():
+                raise InputError(f"The models folder {self.folder} does not exist.")
+            # Other models have a model.safetensors too; theirs is not ours to complain about.
+            found = sorted(self.folder.rglob(file.name))
+            if found:
+                return next((path for path in found if checksum(path) == file.sha256), found[0])
+        if file.repository is None:
+            return None
+        from huggingface_hub import try_to_load_from_cache
+
+        cached = try_to_load_from_cache(file.repository, file.name)
+        return Path(cached) if isinstance(cached, str) else None
+
+    def get(self, key: str) -> Path:
+        """The checked file, fetched if need be."""
+        file = MODEL_FILES[key]
+        path = self.local(key) or self._download(file)
+        if file.sha256 and checksum(path) != file.sha256:
+            raise InputError(f"{path} is damaged or is not {file.title}. Delete it and run again.")
+        return path
+
+    def _download(self, file: ModelFile) -> Path:
+        by_hand = f"put {file.name} in a folder and name it with --models"
+        if file.repository is None:
+            raise RefusedError(f"{file.title} is not on the hub: {by_hand}.")
+        import huggingface_hub
+
+        huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+        self.announce(f"Fetching {file.title}, {file.megabytes:g} MB, from {file.repository}")
+        try:
+            return Path(huggingface_hub.hf_hub_download(file.repository, file.name, token=False))
+        except Exception as error:  # The hub, HTTP and Xet layers share no narrower base.
+            cause = error.__cause__ or error
+            status = getattr(getattr(cause, "response", None), "status_code", None)
+            if status in (401, 403, 404, 410):
+                raise RefusedError(f"The hub refused {file.title} ({status}): {by_hand}.") from error
+            reason = (str(cause).strip() or type(cause).__name__).splitlines()[0].rstrip(".")
+            raise DayprintError(
+                f"Could not download {file.title}: {reason}. "
+                f"Check the connection and run again, or {by_hand}."
+            ) from error
+
+
+def checksum(path: Path) -> str:
+    """SHA-256, remembered for as long as the file is untouched, since one has 1.5 GB."""
+    status = path.stat()
+    state = f"{path.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    note = cache_folder() / f"{hashlib.sha256(os.fsencode(state)).hexdigest()[:32]}.sha256"
+    if not note.exists() or note.stat().st_size != 64:
+        with path.open("rb") as file:
+            note.write_text(hashlib.file_digest(file, "sha256").hexdigest(), "ascii")
+    return note.read_text("ascii")
