@@ -1,0 +1,59 @@
+"""Grouping episodes by their labels alone.
+
+Time of day plays no part here. That is what makes it fair to ask afterwards whether a context
+keeps to a time.
+"""
+
+import numpy as np
+from scipy.cluster import hierarchy
+
+from dayprint.routines.profiles import Floats, Ints, unit
+
+SAMPLE = 1500
+# Cosine similarities: of episodes to start a context, of two contexts to be one, and of an
+# episode to belong to a context.
+TO_START = 0.55
+TO_MERGE = 0.75
+TO_BELONG = 0.5
+LEAST_EPISODES = 3
+
+
+def find_contexts(vectors: Floats, minutes: Floats) -> Floats:
+    """The unit vector of each context that these episodes show."""
+    known = np.flatnonzero(vectors.any(axis=1))
+    # Linkage is quadratic. A sample is enough, since a habit is common by its nature.
+    sample = np.random.default_rng(0).permutation(known)[:SAMPLE]
+    if len(sample) < 2:
+        return vectors[:0]
+    vectors, weight = vectors[sample], np.sqrt(minutes[sample])
+    distances = (1 - vectors @ vectors.T)[np.triu_indices(len(sample), 1)].clip(0)
+    group = hierarchy.fcluster(hierarchy.linkage(distances, "average"), 1 - TO_START, "distance")
+    for _ in range(3):
+        centres = unit(_merge_alike(_sums(vectors * weight[:, None], group)))
+        group = nearest_context(vectors, centres)
+    return centres
+
+
+def nearest_context(vectors: Floats, centres: Floats) -> Ints:
+    """Each episode's context, or -1 if it is like none."""
+    likeness = np.column_stack([np.full(len(vectors), TO_BELONG), vectors @ centres.T])
+    nearest: Ints = likeness.argmax(axis=1) - 1
+    return nearest
+
+
+def _sums(vectors: Floats, group: Ints) -> Floats:
+    groups, sizes = np.unique(group[group >= 0], return_counts=True)
+    sums: Floats = (groups[sizes >= LEAST_EPISODES, None] == group) @ vectors
+    return sums
+
+
+def _merge_alike(sums: Floats) -> Floats:
+    # Mistakes average out in a context's centre, so centres can be held to a higher bar.
+    while len(sums) > 1:
+        likeness = np.triu(unit(sums) @ unit(sums).T, 1)
+        kept, merged = np.unravel_index(likeness.argmax(), likeness.shape)
+        if likeness[kept, merged] < TO_MERGE:
+            break
+        sums[kept] += sums[merged]
+        sums = np.delete(sums, merged, axis=0)
+    return sums

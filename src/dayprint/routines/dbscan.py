@@ -1,0 +1,47 @@
+"""The paper's baseline: DBSCAN on what a slot looks like and when it is."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from dayprint.errors import InputError
+from dayprint.routines.profiles import Floats, Ints, Profiles, unit
+from dayprint.routines.settings import RoutineSettings
+
+SceneProbabilities = Callable[[pl.Series], Floats]
+"""From photo ids to a row each of probabilities over the scenes."""
+
+MOST_SLOTS = 20_000
+_CHUNK = 4096
+
+
+def find_dbscan_patterns(
+    moments: pl.DataFrame,
+    slots: pl.DataFrame,
+    profiles: Profiles,
+    settings: RoutineSettings,
+    scene_probabilities: SceneProbabilities | None,
+) -> Ints:
+    """Each slot's pattern, from 0 or else -1."""
+    from sklearn.cluster import DBSCAN
+
+    if slots.height > MOST_SLOTS:
+        raise InputError(
+            f"DBSCAN takes at most {MOST_SLOTS:,} slots for a wearer (nearly two years). "
+            f"This wearer has {slots.height:,}. Use the robust method, or longer slots."
+        )
+    row = moments["slot_row"].to_numpy()
+    if scene_probabilities is None:
+        looks = profiles.shares(row)[:, ~profiles.labels["family"].to_numpy()].toarray()
+    else:
+        looks = np.zeros((slots.height, scene_probabilities(moments["id"].head(1)).shape[1]))
+        for start in range(0, moments.height, _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            probabilities = scene_probabilities(moments["id"][chunk])
+            np.add.at(looks, row[chunk], probabilities * profiles.weight[chunk, None])
+    hour = slots["slot"].to_numpy() * settings.slot_minutes / 60
+    points = np.column_stack([unit(looks), hour * settings.dbscan_time_weight])
+    model = DBSCAN(settings.dbscan_radius, min_samples=settings.dbscan_min_slots)
+    pattern: Ints = model.fit_predict(points)
+    return pattern

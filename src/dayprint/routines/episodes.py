@@ -1,0 +1,59 @@
+"""Splitting a day wherever its mix of labels changes.
+
+A model's mistakes come in streaks: it misreads one room for as long as the wearer stays in it.
+So an episode, and not a photo, is one piece of evidence.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from dayprint.routines.profiles import Floats, Ints, Profiles
+
+STEP_MINUTES = 2
+# A cut must explain this much, in squared label distance × minutes, and more where labels flicker.
+LEAST_GAIN = 2.0
+GAIN_PER_FLICKER = 4.0
+
+
+def find_episodes(moments: pl.DataFrame, profiles: Profiles) -> Ints:
+    """Number each moment's episode, from 0 in order of time."""
+    step = moments.select(pl.struct("run", pl.col("minute") // STEP_MINUTES).rle_id())
+    step_of = step.to_series().to_numpy().astype(np.int64)
+    minutes = np.bincount(step_of, profiles.weight)
+    kinds = max(profiles.labels["kind"].n_unique(), 1)
+    shares = (profiles.shares(step_of) * (profiles.emphasis / kinds**0.5)).tocsr()
+
+    run_starts = step_of[moments["run"].is_first_distinct().to_numpy()]
+    jumps = (shares[1:] - shares[:-1]).power(2).sum(axis=1)
+    flicker = jumps / (1 / minutes[1:] + 1 / minutes[:-1])
+    penalty = LEAST_GAIN + GAIN_PER_FLICKER * flicker.sum() / max(len(flicker), 1)
+
+    begins = np.zeros(len(minutes), dtype=np.int64)
+    for first, last in pairwise([*run_starts, len(minutes)]):
+        run = shares[first:last]
+        dense = run[:, np.unique(run.indices)].toarray()
+        begins[first + best_cuts(dense, minutes[first:last], penalty)] = 1
+    episodes: Ints = begins.cumsum()[step_of] - 1
+    return episodes
+
+
+def best_cuts(points: Floats, weights: Floats, penalty: float) -> Ints:
+    """Where segments begin, so that weighted squared error plus `penalty` a segment is least."""
+    sums = np.vstack([np.zeros(points.shape[1]), np.cumsum(points * weights[:, None], axis=0)])
+    total = np.append(0, np.cumsum(weights))
+    products = sums @ sums.T
+    lengths = products.diagonal()
+    # What the mean of points i to j explains: |their sum|² ÷ their weight.
+    explained = (lengths + lengths[:, None] - 2 * products) / (total[:, None] - total).clip(1e-9)
+    best = np.zeros(len(total))
+    previous = np.zeros(len(total), dtype=np.int64)
+    for end in range(1, len(total)):
+        options = best[:end] + explained[end, :end]
+        previous[end] = begin = options.argmax()
+        best[end] = options[begin] - penalty
+    begins = [previous[-1]]
+    while begins[-1]:
+        begins.append(previous[begins[-1]])
+    return np.array(begins[::-1])

@@ -1,0 +1,114 @@
+"""The observed time of one wearer, in pieces that each fit inside a slot.
+
+A moment is a usable photo, or up to five minutes of a diary row. To the timeline's columns it adds:
+
+- `end`: the wall clock at its end. `photos`: 1, or 0 for the later pieces of a diary row.
+- `weight`: its milliseconds, but at least a second's worth, so that a lone photo still has a say.
+  Whole numbers add up alike in any order, which keeps ties, and so results, repeatable.
+- `run`: a number shared by moments of one day with no unobserved time between them.
+"""
+
+import polars as pl
+
+from dayprint.routines.profiles import Ints
+from dayprint.timeline import LONGEST_WORN_GAP
+
+MINUTES_A_DAY = 24 * 60
+OBJECT_SHARE = 6
+"""An object counts when seen in more than one part in this many: ten photos of the paper's 60."""
+
+_PIECE = 5 * 60
+
+
+def build_moments(photos: pl.DataFrame, day_start_hour: int) -> pl.DataFrame:
+    since_day_start = pl.col("time") - pl.duration(hours=day_start_hour)
+    lasts = pl.duration(microseconds=(pl.col("seconds") * (pl.col("span") > 0) * 1e6).round())
+    gap = pl.col("instant") - (pl.col("instant") + lasts).shift()
+    broken = (
+        (gap > pl.duration(seconds=LONGEST_WORN_GAP))
+        | (pl.col("day") != pl.col("day").shift())
+        | (pl.col("stretch") != pl.col("stretch").shift())
+    )
+    return (
+        _cut_diary_rows(photos.filter("usable"))
+        .with_columns(
+            day=since_day_start.dt.date(),
+            minute=(since_day_start - since_day_start.dt.truncate("1d")).dt.total_seconds() / 60,
+            end=pl.col("time") + lasts,
+            weight=(pl.col("seconds") * 1000).round().clip(lower_bound=1000).cast(pl.Int64),
+        )
+        .with_columns(run=broken.fill_null(False).cum_sum())
+    )
+
+
+def summarise(moments: pl.DataFrame, *by: str, **more: pl.Expr) -> pl.DataFrame:
+    """A row a group, in order: `photos`, `minutes`, the main labels, and whatever `more` asks."""
+    weight = pl.col("weight")
+    groups = moments.group_by(by).agg(
+        pl.col("photos").sum(),
+        minutes=pl.col("seconds").sum() / 60,
+        looked=weight.filter(pl.col("objects").is_not_null()).sum(),
+        **more,
+    )
+    for kind in ("scene", "activity", "place"):
+        main = _ranked(moments, by, kind).group_by(by).agg(pl.col(kind).first())
+        groups = groups.join(main, on=by, how="left")
+    seen = moments.select(*by, "weight", pl.col("objects").list.unique())
+    frequent = (
+        _ranked(seen.explode("objects", empty_as_null=True), by, "objects")
+        .join(groups.select(*by, "looked"), on=by, maintain_order="left")
+        .filter(weight * OBJECT_SHARE > pl.col("looked"))
+        .group_by(by)
+        .agg("objects")
+    )
+    return (
+        groups.join(frequent, on=by, how="left")
+        .with_columns(objects=pl.when(pl.col("looked") > 0).then(pl.col("objects").fill_null([])))
+        .drop("looked")
+        .sort(by)
+    )
+
+
+def main_pattern(moments: pl.DataFrame) -> Ints:
+    """The `pattern` that fills most of each `slot_row`, where -1 stands for none."""
+    return (
+        moments.group_by("slot_row", "pattern")
+        .agg(pl.col("weight").sum())
+        .sort("slot_row", "weight", "pattern")
+        .unique("slot_row", keep="last", maintain_order=True)["pattern"]
+        .to_numpy()
+    )
+
+
+def clock(minute: pl.Expr, day_start_hour: int) -> pl.Expr:
+    """Minutes since the day began, as a time such as 08:30."""
+    of_day = (minute.cast(pl.Int64) + day_start_hour * 60) % MINUTES_A_DAY
+    return pl.time(of_day // 60, of_day % 60).dt.strftime("%H:%M")
+
+
+def _ranked(moments: pl.DataFrame, by: tuple[str, ...], kind: str) -> pl.DataFrame:
+    return (
+        moments.group_by(*by, kind)
+        .agg(pl.col("weight").sum())
+        .drop_nulls(kind)
+        .sort("weight", kind, descending=[True, False])
+    )
+
+
+def _cut_diary_rows(photos: pl.DataFrame) -> pl.DataFrame:
+    time, seconds, piece = pl.col("time"), pl.col("seconds"), pl.col("piece")
+    late = (time - time.dt.truncate(f"{_PIECE}s")).dt.total_microseconds() / 1e6
+    is_row = pl.col("span") > 0
+    pieces = pl.when(is_row).then(((late + seconds) / _PIECE).ceil().clip(1)).otherwise(1)
+    skipped = (piece * _PIECE - late).clip(0)
+    left = pl.min_horizontal((piece + 1) * _PIECE - late, seconds) - skipped
+    return (
+        photos.with_columns(piece=pl.int_ranges(pieces.cast(pl.Int64)))
+        .explode("piece", empty_as_null=True)
+        .with_columns(
+            pl.col("time", "instant") + pl.duration(microseconds=(skipped * 1e6).round()),
+            seconds=pl.when(is_row).then(left).otherwise(seconds),
+            photos=(piece == 0).cast(pl.Int32),
+        )
+        .drop("piece")
+    )

@@ -1,0 +1,110 @@
+"""Label distributions as vectors: how any group of moments is compared with another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+NO_OBJECTS = "no objects"
+MOST_LABELS = 1000
+"""Per kind. Rarer labels than these, as in a free-text diary, are like nothing else."""
+
+# Labels of one family are this alike, against 1 for the same label.
+KINSHIP = 0.2
+POWER = 0.5
+IDF = 1.0
+_ACTIVITY_FAMILIES = {
+    "travel": ("public transport", "driving", "plane"),
+    "on foot or bicycle": ("walking outdoor", "walking indoor", "biking"),
+    "meals": ("drinking together", "drinking/eating alone", "eating together"),
+    "company": ("socializing", "talking", "meeting", "attending a seminar"),
+    "housework": ("cleaning and chores", "cooking"),
+    "leisure": ("TV", "resting", "reading", "mobile"),
+}
+_FAMILY_OF = {name: family for family, names in _ACTIVITY_FAMILIES.items() for name in names}
+
+
+@dataclass(frozen=True)
+class Profiles:
+    labels: pl.DataFrame
+    """A row a column of `marks`: its `kind`, its `name`, and whether it is a `family`."""
+    marks: sparse.csr_array
+    """A row a moment, with a 1 for each of its labels."""
+    emphasis: Floats
+    weight: Floats
+    """Each moment's minutes."""
+
+    def shares(self, group: Ints) -> sparse.csr_array:
+        """The share of each group's time that has each label. `group` numbers moments from 0."""
+        part = self.weight / np.bincount(group, self.weight)[group]
+        return sparse.csr_array((part, (group, np.arange(len(group))))) @ self.marks
+
+    def vectors(self, group: Ints) -> Floats:
+        """Unit vectors, a row a group, whose dot product is 1 for the same mix of labels.
+
+        Each kind has an equal say. Square roots let the lesser labels of a mix count too.
+        """
+        vectors = self.shares(group).astype(np.float32).toarray() ** POWER * self.emphasis
+        for kind in self.labels["kind"].unique():
+            columns = (self.labels["kind"] == kind).to_numpy()
+            vectors[:, columns] = unit(vectors[:, columns])
+        return unit(vectors)
+
+
+def build_profiles(moments: pl.DataFrame) -> Profiles:
+    objects = pl.col("objects").list.unique()
+    sources = [
+        ("activity", False, pl.col("activity")),
+        ("activity", True, pl.col("activity").replace_strict(_FAMILY_OF, default=None)),
+        ("scene", False, pl.col("scene")),
+        ("scene", True, pl.col("place")),
+        ("objects", False, pl.when(objects.list.len() == 0).then([NO_OBJECTS]).otherwise(objects)),
+    ]
+    labels, marks = [], []
+    for kind, family, source in sources:
+        seen = moments.select(name=source).with_row_index("moment")
+        if kind == "objects":
+            seen = seen.explode("name", empty_as_null=True)
+        counts = seen["name"].drop_nulls().value_counts()
+        names = counts.sort("count", "name", descending=[True, False]).head(MOST_LABELS)
+        pairs = seen.join(names.with_row_index("label"), on="name")
+        where = pairs["moment"].to_numpy(), pairs["label"].to_numpy()
+        shape = moments.height, names.height
+        marks.append(sparse.csr_array((np.ones(pairs.height), where), shape=shape))
+        labels.append(names.with_columns(kind=pl.lit(kind), family=family))
+
+    # As in text search, an object that is nearly always in view says little.
+    telling = (1 + moments.height / pl.col("count")).log().clip(upper_bound=3) ** IDF / 3**IDF
+    emphasis = (
+        pl.when("family")
+        .then((KINSHIP / (1 - KINSHIP)) ** 0.5)
+        .when(pl.col("kind") != "objects")
+        .then(1)
+        .when(pl.col("name") == NO_OBJECTS)
+        .then(0.25)
+        .otherwise(telling)
+    )
+    table = pl.concat(labels)
+    return Profiles(
+        table.select("kind", "name", "family"),
+        sparse.hstack(marks, format="csr"),
+        table.select(emphasis.cast(pl.Float32)).to_series().to_numpy(),
+        moments["weight"].to_numpy() / 60_000,
+    )
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+    return scaled
+
+
+def number_groups(frame: pl.DataFrame, *keys: pl.Expr | str) -> Ints:
+    """Number the distinct values of `keys` from 0, in sorted order."""
+    return frame.select(pl.struct(keys).rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()

@@ -1,0 +1,40 @@
+"""Which days of the week a pattern keeps to."""
+
+import numpy as np
+from scipy.special import xlogy
+
+from dayprint.routines.profiles import Ints, Mask
+
+_NAMES = np.array(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
+_ANY_DAY = np.ones(7, dtype=bool)
+_WEEKDAYS = np.arange(7) < 5
+
+
+def usual_weekdays(weekday: Ints, present: Mask) -> Mask:
+    """Seven flags from Monday, given each observed day's weekday and whether the pattern occurs.
+
+    A choice must earn its keep in log-likelihood, and an odd set of days more than a usual one.
+    """
+    observed = np.bincount(weekday, minlength=7)
+    occurs = np.bincount(weekday[present], minlength=7)
+    rate = occurs / observed.clip(1)
+
+    def fit(days: Mask) -> float:
+        hits, misses = occurs[days].sum(), (observed - occurs)[days].sum()
+        total = max(hits + misses, 1)
+        return float(xlogy(hits, hits / total) + xlogy(misses, misses / total))
+
+    def stands_out(days: Mask) -> bool:
+        inside, outside = (occurs[d].sum() / max(observed[d].sum(), 1) for d in (days, ~days))
+        return bool(inside >= 2.5 * outside)
+
+    choices = [(_WEEKDAYS, 2.0), (~_WEEKDAYS, 2.0), *((rate >= r, 6.0) for r in rate[rate > 0])]
+    choices = [(_ANY_DAY, 0.0), *(choice for choice in choices if stands_out(choice[0]))]
+    return max(choices, key=lambda choice: fit(choice[0]) + fit(~choice[0]) - choice[1])[0]
+
+
+def name_weekdays(days: Mask) -> str:
+    for known, name in ((_ANY_DAY, "any day"), (_WEEKDAYS, "weekdays"), (~_WEEKDAYS, "weekends")):
+        if np.array_equal(days, known):
+            return name
+    return "/".join(_NAMES[days])
