@@ -1,0 +1,43 @@
+"""One wearer's social life: faces → people → interactions → traits.
+
+`identify_people` groups faces and applies the user's decisions; `describe_social` gives the tables.
+"""
+
+from dayprint.social.decisions import (
+    KEPT,
+    MARKS,
+    Decision,
+    People,
+    mark_person,
+    merge_people,
+    move_faces,
+    name_person,
+    split_person,
+)
+from dayprint.social.describe import describe_social
+from dayprint.social.identity import identify_people
+from dayprint.social.settings import GROUPINGS, SocialSettings
+from dayprint.social.suggestions import suggest_merges
+from dayprint.social.tables import PROFILES, TABLES, TRAITS
+from dayprint.social.traits import compare_profiles
+
+__all__ = [
+    "GROUPINGS",
+    "KEPT",
+    "MARKS",
+    "PROFILES",
+    "TABLES",
+    "TRAITS",
+    "Decision",
+    "People",
+    "SocialSettings",
+    "compare_profiles",
+    "describe_social",
+    "identify_people",
+    "mark_person",
+    "merge_people",
+    "move_faces",
+    "name_person",
+    "split_person",
+    "suggest_merges",
+]

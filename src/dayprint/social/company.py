@@ -1,0 +1,54 @@
+"""Tell company from faces that only happen to be in view."""
+
+import polars as pl
+
+from dayprint.social.decisions import People
+from dayprint.social.interactions import find_interactions, number_runs
+from dayprint.social.settings import SocialSettings
+
+NEAR = 0.035
+"""A face's height ÷ the photo's longer side. Through a 70° lens this is about 4.5 metres."""
+FEWEST_SIGHTINGS = 3
+MIRROR_SCENES = ("bathroom", "shower", "dressing_room", "closet")
+_SURE = 0.7
+
+IS_NEAR = pl.col("h") / pl.max_horizontal("width", "height") >= NEAR
+
+
+def judge_people(seen: pl.DataFrame, people: People, settings: SocialSettings) -> pl.DataFrame:
+    """Each person's `name` and `status`, and whether the user `decided` that.
+
+    `seen` has a row of the timeline for each face, with its box, `person` and `variation`.
+    """
+    lasting = find_interactions(seen.filter(IS_NEAR), settings)
+    stayed = lasting.filter(pl.col("sightings") >= FEWEST_SIGHTINGS)["person"].implode()
+    evidence = seen.group_by("person").agg(
+        still=(pl.col("variation").count() >= FEWEST_SIGHTINGS - 1)
+        & (pl.col("variation").quantile(0.75, "lower") < 1),
+        mirrored=pl.col("scene").is_in(MIRROR_SCENES).mean() >= 0.8,
+    )
+    found = (
+        pl.when(~pl.col("person").is_in(stayed))
+        .then(pl.lit("passer-by"))
+        .when("still")
+        .then(pl.lit("picture"))
+        .when("mirrored")
+        .then(pl.lit("mirror"))
+        .otherwise(pl.lit("company"))
+    )
+    if settings.grouping != "tracks":
+        found = pl.lit("company")  # The paper asks nothing more of a group than that it lasts.
+    return people.people.join(evidence, "person", "left", maintain_order="left").select(
+        "person",
+        "name",
+        status=pl.coalesce("status", found),
+        decided=pl.col("status").is_not_null(),
+    )
+
+
+def anonymous_company(seen: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
+    """Where faces are only counted: the sightings of somebody near, as if of one person."""
+    near = (
+        seen.filter(IS_NEAR, pl.col("score") >= _SURE).unique("id").with_columns(person=pl.lit(""))
+    )
+    return number_runs(near, settings.gap_minutes).filter(pl.len().over("run") >= FEWEST_SIGHTINGS)

@@ -1,0 +1,96 @@
+"""Every social table of one wearer, from whatever is known about who was there."""
+
+import polars as pl
+
+from dayprint.schema import Tables
+from dayprint.social import contacts, traits
+from dayprint.social.company import anonymous_company, judge_people
+from dayprint.social.decisions import People
+from dayprint.social.interactions import company_spells, cut_worn_time, find_interactions
+from dayprint.social.settings import SocialSettings
+from dayprint.social.tables import TABLES
+
+_SIGHTING = ("id", "time", "instant", "until", "span", "stretch", "day", "place", "activity")
+_OPTIONAL = {"people": pl.lit(None, pl.List(pl.String)), "pattern": pl.lit(None, pl.Int64)}
+
+
+def describe_social(
+    photos: pl.DataFrame,
+    faces: pl.DataFrame | None = None,
+    people: People | None = None,
+    settings: SocialSettings | None = None,
+    *,
+    valid_hours: float = 4.0,
+) -> Tables:
+    """Give all of `TABLES` for the timeline `photos`.
+
+    - Identified faces: pass `faces`, and the `people` that `identify_people` made of them.
+    - Faces only counted: pass `faces` alone. Whatever needs identity is null.
+    - A label table: give `photos` a list column, `people`. Its symbols are always company.
+    - Nothing known: pass `photos` alone. Every measure is null.
+
+    A row whose `faces` and `people` are both null says nothing, and is never time alone. With a
+    `pattern` column on `photos`, `routine_people` is filled in.
+    """
+    settings = settings or SocialSettings()
+    photos = photos.with_columns(
+        **{name: value for name, value in _OPTIONAL.items() if name not in photos}
+    ).with_columns(
+        known=pl.col("usable") & (pl.col("faces").is_not_null() | pl.col("people").is_not_null())
+    )
+    known = photos.filter("known")
+    identified = people is not None or known["faces"].count() == 0
+    sightings, judged = _from_labels(known)
+    anonymous = sightings.clear()
+    if faces is not None:
+        faces = _with_people(faces, people)
+        seen = known.select(*_SIGHTING, "scene").join(
+            faces.drop("time", "instant", "day"), left_on="id", right_on="photo_id"
+        )
+        if people is None:
+            anonymous = anonymous_company(seen, settings).select(sightings.columns)
+        else:
+            seen = seen.drop_nulls("person").sort("instant", "x", "y")
+            seen = seen.unique(["id", "person"], keep="first", maintain_order=True)
+            sightings = pl.concat([sightings, seen.select(sightings.columns)])
+            judged = pl.concat([judge_people(seen, people, settings), judged])
+            judged = judged.unique("person", keep="first", maintain_order=True)
+
+    company = sightings.join(judged.filter(status="company"), "person", "semi")
+    interactions = find_interactions(company, settings)
+    spells = company_spells(pl.concat([interactions, find_interactions(anonymous, settings)]))
+    days = traits.measure_days(photos, cut_worn_time(known, spells), interactions, identified)
+    valid = days.filter(pl.col("minutes_social_known").round(6) >= valid_hours * 60)
+    profile = traits.measure_profile(valid, interactions)
+    spells = spells.join_asof(known.select("instant", "day"), left_on="begins", right_on="instant")
+    tables = {
+        "faces": faces,
+        "interactions": interactions,
+        "company": spells.with_columns(people=pl.when(identified).then("people")),
+        "social": profile.with_columns(days=pl.when(known.height > 0).then("days")),
+        "social_days": days,
+        "social_intervals": traits.resample_days(valid),
+        "people": contacts.describe_people(judged, sightings, interactions),
+        "pairs": contacts.find_pairs(interactions),
+        "routine_people": contacts.people_in_routines(known, interactions),
+    }
+    return {name: table.conform(tables[name]) for name, table in TABLES.items()}
+
+
+def _from_labels(known: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    sightings = (
+        known.select(*_SIGHTING, person=pl.col("people").cast(pl.List(pl.String)).list.unique())
+        .explode("person")
+        .drop_nulls("person")
+    )
+    judged = sightings.select(pl.col("person").unique().sort()).with_columns(
+        name=pl.lit(None, pl.String), status=pl.lit("company"), decided=False
+    )
+    return sightings, judged
+
+
+def _with_people(faces: pl.DataFrame, people: People | None) -> pl.DataFrame:
+    if people is None:
+        return faces.with_columns(person=pl.lit(None, pl.String))
+    stale = [name for name in people.faces.columns if name != "face"]
+    return faces.drop(stale, strict=False).join(people.faces, "face", "left", maintain_order="left")

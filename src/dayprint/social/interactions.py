@@ -1,0 +1,103 @@
+"""From sightings to interactions, and from those to worn time alone and in company.
+
+A sighting is a row of the timeline with a `person`. Lengths come from `instant`, so that a change
+of the clocks neither adds an hour nor takes one.
+"""
+
+import numpy as np
+import polars as pl
+
+from dayprint.social.settings import SocialSettings
+
+
+def minutes(duration: pl.Expr) -> pl.Expr:
+    return duration.dt.total_microseconds() / 60e6
+
+
+def commonest(values: pl.Expr) -> pl.Expr:
+    return values.drop_nulls().mode().sort().first()
+
+
+def number_runs(sightings: pl.DataFrame, gap_minutes: float) -> pl.DataFrame:
+    """Number each person's runs of sightings, and give each sighting the instant that it `ends`."""
+    gap = minutes(pl.col("instant") - pl.col("ends").shift())
+    another = pl.struct("person", "stretch") != pl.struct("person", "stretch").shift()
+    return (
+        sightings.sort("person", "instant", maintain_order=True)
+        .with_columns(ends=pl.when(pl.col("span") > 0).then("until").otherwise("instant"))
+        .with_columns(run=(another | (gap > gap_minutes)).fill_null(True).cum_sum())
+    )
+
+
+def find_interactions(sightings: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
+    """The runs that last long enough, with their instants as `begins` and `ends`."""
+    return (
+        number_runs(sightings, settings.gap_minutes)
+        .group_by("run")
+        .agg(
+            pl.col("person", "day").first(),
+            commonest(pl.col("place")),
+            commonest(pl.col("activity")),
+            start=pl.col("time").first(),
+            end=(pl.col("time") + (pl.col("ends") - pl.col("instant"))).last(),
+            begins=pl.col("instant").first(),
+            ends=pl.col("ends").max(),
+            sightings=pl.len(),
+        )
+        .with_columns(minutes=minutes(pl.col("ends") - pl.col("begins")))
+        .filter(pl.col("minutes") >= settings.min_minutes)
+        .sort("begins", "person")
+    )
+
+
+def company_spells(interactions: pl.DataFrame) -> pl.DataFrame:
+    """Cut the union of the interactions wherever the number of `people` present changes."""
+    edges = pl.concat(
+        [
+            interactions.select(begins="begins", start="start", step=1),
+            interactions.select(begins="ends", start="end", step=-1),
+        ]
+    )
+    return (
+        edges.group_by("begins")
+        .agg(pl.col("start").min(), pl.col("step").sum())
+        .filter(pl.col("step") != 0)
+        .sort("begins")
+        .with_columns(
+            ends=pl.col("begins").shift(-1),
+            end=pl.col("start").shift(-1),
+            people=pl.col("step").cum_sum(),
+        )
+        .filter(pl.col("people") > 0)
+        .with_columns(minutes=minutes(pl.col("ends") - pl.col("begins")))
+    )
+
+
+def cut_worn_time(photos: pl.DataFrame, spells: pl.DataFrame) -> pl.DataFrame:
+    """Cut the photos' worn time into pieces, in order, each with a steady number of `people`."""
+    worn = photos.filter(pl.col("seconds") > 0).select("since", "until", "day")
+    edges = pl.concat([worn["since"], worn["until"], spells["begins"], spells["ends"]])
+    return (
+        edges.unique()
+        .sort()
+        .to_frame("from")
+        .with_columns(to=pl.col("from").shift(-1))
+        .join_asof(worn.sort("since"), left_on="from", right_on="since")
+        .filter(pl.col("from") < pl.col("until"))
+        .join_asof(spells.select("begins", "ends", "people"), left_on="from", right_on="begins")
+        .select(
+            "day",
+            "from",
+            "to",
+            minutes=minutes(pl.col("to") - pl.col("from")),
+            people=pl.when(pl.col("from") < pl.col("ends")).then("people").otherwise(0),
+        )
+    )
+
+
+def pair_with_rows(spans: pl.DataFrame, first: pl.Series, stop: pl.Series) -> pl.DataFrame:
+    """Repeat each of `spans` with every `row` from its `first` up to its `stop`."""
+    counts = (stop.cast(pl.Int64) - first.cast(pl.Int64)).clip(0).to_numpy()
+    which = np.repeat(np.arange(spans.height), counts)
+    steps = np.arange(len(which)) - (counts.cumsum() - counts)[which]
+    return spans[which].with_columns(row=first.to_numpy()[which] + steps)
