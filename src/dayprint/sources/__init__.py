@@ -1,0 +1,33 @@
+"""The way in: photos with their capture times, label tables and rosters."""
+
+from dayprint.sources.captures import Captures, read_captures
+from dayprint.sources.clock import ClockShift, check_zone, localise, parse_shift, reset_clock
+from dayprint.sources.files import find_files, wearer_folders
+from dayprint.sources.label_tables import LabelTable, read_label_table
+from dayprint.sources.labels import unify_labels
+from dayprint.sources.roster import Window, read_roster
+from dayprint.sources.sheets import is_label_table
+from dayprint.sources.shots import Hints
+from dayprint.sources.written_dates import DateOrder
+from dayprint.sources.written_times import parse_time
+
+__all__ = [
+    "Captures",
+    "ClockShift",
+    "DateOrder",
+    "Hints",
+    "LabelTable",
+    "Window",
+    "check_zone",
+    "find_files",
+    "is_label_table",
+    "localise",
+    "parse_shift",
+    "parse_time",
+    "read_captures",
+    "read_label_table",
+    "read_roster",
+    "reset_clock",
+    "unify_labels",
+    "wearer_folders",
+]

@@ -1,0 +1,103 @@
+"""The capture time that a photo carries in EXIF or XMP. No pixel is decoded."""
+
+import os
+import re
+import struct
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from PIL.ExifTags import IFD
+from PIL.ExifTags import Base as Tag
+
+from dayprint.pictures import open_picture
+from dayprint.sources.shots import MAX_SIDECAR_BYTES, Embedded, Stamp, offset_seconds
+
+_TIME = re.compile(
+    r"(\d{4})[-:/](\d\d)[-:/](\d\d)[T ](\d\d):(\d\d):?(\d\d|)(?:\.\d+)?(Z|[+-]\d\d:\d\d|)"
+)
+# xmp:CreateDate and EXIF's DateTime are left out: editors write the time of the edit there.
+_XMP_TIMES = [
+    re.compile(rf"{name}\s*(?:=\s*[\"']|>)([^<\"']+)")
+    for name in ("exif:DateTimeOriginal", "photoshop:DateCreated")
+]
+
+
+def read_embedded(path: Path) -> Embedded:
+    # Pillow warns of each odd tag, and cameras write many.
+    with (
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+        open_picture(path) as image,
+    ):
+        if image.format == "PNG":
+            image.info |= _png_metadata(path)
+        tags = _exif_tags(image)
+        xmp = image.info.get("xmp") or tags.get(Tag.XMLPacket) or ""
+    make, model = _text(tags.get(Tag.Make)), _text(tags.get(Tag.Model))
+    repeats_make = model.lower().startswith(make.lower().partition(" ")[0])
+    stamp = _exif_stamp(tags, Tag.DateTimeOriginal, Tag.OffsetTimeOriginal) or _xmp_stamp(xmp)
+    if make and not stamp:
+        stamp = _exif_stamp(tags, Tag.DateTimeDigitized, Tag.OffsetTimeDigitized)
+    device = model if repeats_make else f"{make} {model}".strip()
+    return Embedded(stamp, device, has_orientation=Tag.Orientation in tags)
+
+
+def _exif_tags(image: Image.Image) -> dict[int, Any]:
+    try:
+        # The base class's method, because PNG's own decodes the picture to look behind it.
+        exif = Image.Image.getexif(image)
+        return {**exif, **exif.get_ifd(IFD.Exif)}
+    except Exception:  # Damaged EXIF fails in many ways, and the name may still give the time.
+        return {}
+
+
+def _png_metadata(path: Path) -> dict[str, bytes]:
+    """EXIF and XMP wherever they lie; Pillow stops looking at the first pixels."""
+    found = {}
+    with path.open("rb") as file:
+        file.seek(8)
+        while len(header := file.read(8)) == 8:
+            size, kind = struct.unpack(">I4s", header)
+            if kind == b"IEND":
+                break
+            body = b""
+            if kind in (b"eXIf", b"iTXt") and size <= MAX_SIDECAR_BYTES:
+                body = file.read(size)
+                if kind == b"eXIf":
+                    found["exif"] = body
+                elif body.startswith(b"XML:com.adobe.xmp\0\0"):
+                    found["xmp"] = body
+            file.seek(size - len(body) + 4, os.SEEK_CUR)
+    return found
+
+
+def _exif_stamp(tags: dict[int, Any], time_tag: int, offset_tag: int) -> Stamp | None:
+    written = _text(tags.get(time_tag))
+    stamp = _stamp(written, "exif")
+    offset = offset_seconds(_text(tags.get(offset_tag)))
+    if offset is None and written == _text(tags.get(Tag.DateTime)):
+        # OffsetTime belongs to the last edit, so it counts only if there has been none.
+        offset = offset_seconds(_text(tags.get(Tag.OffsetTime)))
+    return replace(stamp, offset=offset) if stamp and offset is not None else stamp
+
+
+def _xmp_stamp(xmp: object) -> Stamp | None:
+    text = xmp.decode("utf-8", "replace") if isinstance(xmp, bytes) else str(xmp)
+    for pattern in _XMP_TIMES:
+        if (found := pattern.search(text)) and (stamp := _stamp(found[1].strip(), "xmp")):
+            return stamp
+    return None
+
+
+def _stamp(written: str, source: str) -> Stamp | None:
+    found = _TIME.match(written)
+    stamp = found and Stamp.from_digits(found, source, is_utc=found[7] == "Z")
+    return replace(stamp, offset=offset_seconds(found[7])) if found and stamp else None
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bytes):
+        value = value.decode("utf-8", "replace")
+    return value.partition("\0")[0].strip() if isinstance(value, str) else ""

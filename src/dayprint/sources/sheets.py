@@ -1,0 +1,233 @@
+"""Tables as people save them, as text cells under the column names that a caller knows."""
+
+import csv
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+
+import polars as pl
+
+from dayprint.errors import InputError
+
+MAX_TABLE_BYTES = 2**30
+MAX_ROWS = 5_000_000
+MAX_WORKBOOK_CELLS = 20_000_000
+_HEADER_WITHIN = 100
+_LONGEST_LINE = 2**20
+_CELLS_AT_ONCE = 200_000
+
+Spellings = Mapping[str, str]
+"""For each column, its headers without case, spaces or punctuation; the most fitting first."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    cells: pl.DataFrame
+    """`row`, counted as a spreadsheet does, and the known columns: trimmed text, null if empty."""
+    other_headers: list[str]
+
+
+def is_label_table(path: Path) -> bool:
+    """Whether the name is a table's. Old spreadsheet formats count, to be refused by name."""
+    suffixes = {".csv", ".tsv", ".tab", ".txt", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods"}
+    return path.suffix.lower() in suffixes and not path.is_dir()
+
+
+def read_sheet(path: Path, spellings: Spellings) -> Sheet:
+    try:
+        _check_size(path, path.stat().st_size)
+        with path.open("rb") as file:
+            magic = file.read(4)
+        if path.suffix.lower() in (".xls", ".ods") or magic == b"\xd0\xcf\x11\xe0":
+            raise InputError(f"Save {path.name} as xlsx or CSV UTF-8, without a password.")
+        read = {b"PAR1": _read_parquet, b"PK\x03\x04": _read_workbook}.get(magic, _read_text)
+        sheet = read(path, spellings)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+    text = pl.exclude("row")
+    cells = sheet.cells.with_columns(text.str.strip_chars().replace("", None))
+    return Sheet(cells.filter(pl.any_horizontal(text.is_not_null())), sheet.other_headers)
+
+
+def check_rows(path: Path, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"{path.name} gives over {MAX_ROWS:,} rows. Split it and add each part.")
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_TABLE_BYTES:
+        raise InputError(f"{path.name} holds over 1 GB. Split it and add each part.")
+
+
+@dataclass(frozen=True)
+class _Header:
+    row: int
+    names: list[str]
+    places: dict[str, int]
+    repeated: list[str]
+
+    def sheet(self, path: Path, cells: pl.DataFrame) -> Sheet:
+        if self.repeated:
+            raise InputError(f"{path.name} has two columns called {self.repeated[0]}. Rename one.")
+        # Files that were joined end to end repeat their header.
+        again = pl.all_horizontal(
+            pl.col(column).eq_missing(self.names[place]) for column, place in self.places.items()
+        )
+        known = self.places.values()
+        others = [name for place, name in enumerate(self.names) if place not in known]
+        return Sheet(cells.filter(~again), [name.strip() for name in others if name.strip()])
+
+
+def _find_header(rows: Iterable[Sequence[str | None]], spellings: Spellings) -> _Header:
+    """Of the first rows, the one that names the most known columns; titles name few."""
+    best = _Header(0, [], {}, [])
+    for number, row in enumerate(islice(rows, _HEADER_WITHIN), start=1):
+        names = [cell or "" for cell in row]
+        keys = [re.sub(r"[\W_]", "", name.casefold()) for name in names]
+        places, repeated = {}, []
+        for column, headers in spellings.items():
+            if key := next((header for header in headers.split() if header in keys), None):
+                places[column] = keys.index(key)
+                repeated += [key] * (keys.count(key) > 1)
+        if len(places) > len(best.places):
+            best = _Header(number, names, places, repeated)
+    return best
+
+
+def _no_header(path: Path, spellings: Spellings) -> InputError:
+    return InputError(
+        f"{path.name} is empty or has no header row. The columns that can be used are "
+        f"{', '.join(spellings)}."
+    )
+
+
+def _read_text(path: Path, spellings: Spellings) -> Sheet:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            lines = iter(lambda: file.readline(_LONGEST_LINE), "")
+            top = list(islice(lines, _HEADER_WITHIN))
+            headers = {mark: _find_header(_loosely(top, mark), spellings) for mark in ",;\t|"}
+            mark = max(headers, key=lambda mark: len(headers[mark].places))
+            header = headers[mark]
+            if not header.places:
+                raise _no_header(path, spellings)
+            body = chain(top[header.row :], lines)
+            rows = csv.reader(body, delimiter=mark, skipinitialspace=True, strict=True)
+            return header.sheet(path, pl.concat(_text_batches(path, rows, header)))
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8 or xlsx.") from None
+    except csv.Error as error:
+        raise InputError(
+            f"{path.name} has a stray quotation mark or an overlong cell, at or before line "
+            f"{header.row + rows.line_num} ({error})."
+        ) from None
+
+
+def _loosely(lines: list[str], mark: str) -> Iterator[list[str]]:
+    """Each line on its own, so that a quotation mark in a title cannot swallow the header."""
+    for line in lines:
+        yield next(csv.reader([line[:100_000]], delimiter=mark, skipinitialspace=True), [])
+
+
+def _text_batches(path: Path, rows: Iterator[list[str]], header: _Header) -> Iterator[pl.DataFrame]:
+    width = max(place for place, name in enumerate(header.names) if name.strip()) + 1
+    schema = dict.fromkeys(header.places, pl.String)
+    first = header.row + 1
+    yield pl.DataFrame(schema=schema).with_row_index("row")
+    while batch := list(islice(rows, max(1, _CELLS_AT_ONCE // len(header.names)))):
+        check_rows(path, first + len(batch) - header.row - 1)
+        for index, row in enumerate(batch):
+            if len(row) > width and "".join(row[width:]).strip():
+                raise InputError(
+                    f"Row {first + index} of {path.name} has more cells than the header has names. "
+                    "Name every column, quote text that holds the separator, and join lists with |."
+                )
+        columns = list(islice(zip_longest(*batch), width))
+        columns += [(None,) * len(batch)] * (width - len(columns))
+        cells = {column: columns[place] for column, place in header.places.items()}
+        yield pl.DataFrame(cells, schema=schema).with_row_index("row", first)
+        first += len(batch)
+
+
+def _read_parquet(path: Path, spellings: Spellings) -> Sheet:
+    try:
+        table = pl.scan_parquet(path, glob=False)
+        schema = table.collect_schema()
+        header = _find_header([schema.names()], spellings)
+        if not header.places:
+            raise _no_header(path, spellings)
+        check_rows(path, table.select(pl.len()).collect().item())
+        columns = {
+            column: _as_text(pl.nth(place), schema.dtypes()[place])
+            for column, place in header.places.items()
+        }
+        return header.sheet(path, table.select(**columns).with_row_index("row", 1).collect())
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{path.name} cannot be read: {str(error).splitlines()[0]}") from None
+
+
+def _as_text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    if isinstance(dtype, pl.List | pl.Array):
+        return column.cast(pl.List(pl.String)).list.join("|")
+    if isinstance(dtype, pl.Datetime):
+        return column.dt.to_string("iso:strict")
+    if dtype.is_float():
+        # pandas turns whole numbers into floats as soon as one is missing.
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return column.cast(pl.String)
+
+
+def _read_workbook(path: Path, spellings: Spellings) -> Sheet:
+    import fastexcel
+
+    found = []
+    try:
+        _check_workbook(path)
+        book = fastexcel.read_excel(path.read_bytes())
+        for name in book.sheet_names:
+            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.visible == "visible" and sheet.height:
+                cells = sheet.to_polars()
+                found.append((_find_header(cells.iter_rows(), spellings), name, cells))
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise InputError(f"{path.name} is damaged, or is not an xlsx workbook.") from None
+    most = max((len(header.places) for header, _, _ in found), default=0)
+    if not most:
+        raise _no_header(path, spellings)
+    tables = [table for table in found if len(table[0].places) >= min(most, 2)]
+    if len(tables) > 1:
+        names = ", ".join(name for _, name, _ in tables)
+        raise InputError(f"{path.name} has several tables ({names}). Save each sheet on its own.")
+    header, _, cells = tables[0]
+    cells = cells.select(**{column: pl.nth(place) for column, place in header.places.items()})
+    return header.sheet(path, cells.with_row_index("row", 1).slice(header.row))
+
+
+def _check_workbook(path: Path) -> None:
+    """The reader unpacks each sheet into a full grid, which one far-off cell can make huge."""
+    filled_cell = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+\d+)"[^>/]*>')
+    with zipfile.ZipFile(path) as book:
+        _check_size(path, sum(part.file_size for part in book.infolist()))
+        for part in book.infolist():
+            rows = columns = 0
+            with book.open(part) as xml:
+                while chunk := xml.read(2**22):
+                    if not (names := filled_cell.findall(chunk)):
+                        continue
+                    cells = pl.Series(names).cast(pl.String)
+                    letters = cells.str.strip_chars_end("0123456789").unique()
+                    columns = max(columns, *map(_column_number, letters))
+                    rows = max(rows, int(names[-1].lstrip(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ")))
+            if rows * columns > MAX_WORKBOOK_CELLS:
+                raise InputError(
+                    f"A sheet of {path.name} spans over {MAX_WORKBOOK_CELLS:,} cells. "
+                    "Delete stray cells far from the table, or save it as CSV UTF-8."
+                )
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))
