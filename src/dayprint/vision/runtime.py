@@ -35,7 +35,6 @@ def compile_model(
     *,
     device: str = "cpu",
     shape: list[int] | None = None,
-    cache_folder: Path | None = None,
 ) -> Model:
     """Compile an ONNX or OpenVINO graph. `shape` replaces that of its input; -1 means any size."""
     if device in _ONNX_RUNTIME:
@@ -52,8 +51,6 @@ def compile_model(
             "ENABLE_CPU_PINNING": False,
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
         }
-    if cache_folder:
-        options["CACHE_DIR"] = str(cache_folder)
     model = graph if isinstance(graph, Path) and not shape else core.read_model(graph)
     if shape:
         model.reshape(shape)  # type: ignore[union-attr]

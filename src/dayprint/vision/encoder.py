@@ -1,0 +1,101 @@
+"""Pictures and words to embeddings, with each graph built once and kept in the cache."""
+
+import hashlib
+import platform
+from collections.abc import Callable
+from pathlib import Path
+
+import filelock
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from dayprint.pictures import Pixels
+from dayprint.vision.runtime import compile_model
+from dayprint.vision.weights import ModelFiles, cache_folder
+
+Floats = NDArray[np.float32]
+
+PRECISIONS = ("int8-merged", "int8", "fp32")
+RANGES = Path(__file__).parent / "measured" / "activation_ranges.npz"
+TOKENS_KEPT = {3: 112, 5: 80, 8: 56}
+"""Of 196, by block. The first three blocks look only nearby, and merging there does harm."""
+
+_SIZE = 224
+_GRAPH_SOURCES = ("encoder.py", "graph.py", "layers.py", "merging.py", "siglip.py")
+
+
+def best_precision(device: str) -> str:
+    """Integers where the processor multiplies them faster than floats: x86 since AVX2."""
+    from numpy._core._multiarray_umath import __cpu_features__ as features
+
+    x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return "int8-merged" if device == "cpu" and x86 and features["AVX2"] else "fp32"
+
+
+def shrink(rgb: Pixels) -> Pixels:
+    """As the model's own preprocessor does it: squeezed square, not cropped."""
+    return np.asarray(Image.fromarray(rgb).resize((_SIZE, _SIZE), Image.Resampling.BILINEAR))
+
+
+class ImageEncoder:
+    def __init__(self, files: ModelFiles, precision: str, device: str = "cpu") -> None:
+        def build() -> bytes:
+            from dayprint.vision.layers import IntegerLayers, Layers
+            from dayprint.vision.siglip import image_graph
+
+            if precision == "fp32":
+                return image_graph(Layers(files.get("siglip"), "vision"), {})
+            with np.load(RANGES) as ranges:
+                layers = IntegerLayers(files.get("siglip"), "vision", ranges)
+                return image_graph(layers, TOKENS_KEPT if precision == "int8-merged" else {})
+
+        self.graph = _cached(f"image-{precision}", build)
+        self._model = compile_model(self.graph, device=device)
+
+    def with_windows(self, rgb: Pixels) -> Floats:
+        """Unit vectors: the whole picture's first, then those of 36 overlapping windows."""
+        return _unit(self._model(shrink(rgb))["embeddings"][0])
+
+    def __call__(self, rgb: Pixels) -> Floats:
+        return np.asarray(self.with_windows(rgb)[0])
+
+
+class TextEncoder:
+    def __init__(self, files: ModelFiles) -> None:
+        from safetensors import safe_open
+        from tokenizers import Tokenizer, Truncation
+
+        from dayprint.vision.layers import Layers
+        from dayprint.vision.siglip import TEXT_LENGTH, text_graph
+
+        weights = files.get("siglip")
+        tokenizer = Tokenizer.from_file(files.get("tokenizer"))
+        tokenizer.truncation = Truncation(TEXT_LENGTH)
+        self._tokenizer = tokenizer.compile()
+        # The table of tokens is half the file. A text needs 64 rows, so it stays on disk.
+        self._file = safe_open(weights, "numpy")
+        self._model = compile_model(_cached("text", lambda: text_graph(Layers(weights, "text"))))
+
+    def __call__(self, text: str) -> Floats:
+        table = self._file.get_slice("text_model.embeddings.token_embedding.weight")
+        ids = self._tokenizer.encode(text.lower()).ids  # It was trained on lower case only.
+        tokens = np.concatenate([table[id_ : id_ + 1] for id_ in ids])
+        return _unit(self._model(tokens[None])["embeddings"].ravel())
+
+
+def _cached(name: str, build: Callable[[], bytes]) -> Path:
+    sources = [RANGES, *(Path(__file__).with_name(file) for file in _GRAPH_SOURCES)]
+    version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    path = cache_folder() / version / f"{name}.onnx"
+    path.parent.mkdir(exist_ok=True)
+    with filelock.FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            partial = path.with_suffix(".partial")
+            partial.write_bytes(build())
+            partial.replace(path)
+    return path
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)

@@ -1,0 +1,85 @@
+"""From embeddings to a scene, an activity and the objects in view, by likeness to prompts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dayprint.vocabulary import ACTIVITIES, OBJECTS, SCENES
+
+Floats = NDArray[np.float32]
+
+PROMPT_EMBEDDINGS = Path(__file__).parent / "measured" / "prompt_embeddings.npz"
+LOGIT_SCALE = 112.67
+"""The model's own, from a cosine to a logit."""
+OBJECT_THRESHOLD = 0.23
+
+# These sit beside larger things, which take most of a window's probability.
+_EASILY_OUTSHONE = np.isin(
+    OBJECTS,
+    "person,chair,car,dining table,cup,bottle,bowl,handbag,truck,bench,backpack,book".split(","),
+)
+_QUALIFIERS = """indoor outdoor natural urban public cultivated wild broadleaf sand baseball football
+    hockey soccer""".split()
+
+
+def prompts() -> dict[str, dict[str, list[str]]]:
+    """The sentences for each of our own labels, by kind of label."""
+    return {
+        "scene": {scene: [_photo_of(_in_words(scene))] for scene in SCENES},
+        "activity": {
+            activity: [f"a first-person photo of {look}." for look in looks]
+            for activity, looks in ACTIVITIES.items()
+        },
+        "objects": {name: [_photo_of(name)] for name in OBJECTS},
+    }
+
+
+def embed_prompts(sentences: Iterable[Sequence[str]], encode: Callable[[str], Floats]) -> Floats:
+    """A unit vector for each label: the mean of its sentences'."""
+    means = np.stack([np.mean([encode(one) for one in group], axis=0) for group in sentences])
+    return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True), np.float32)
+
+
+def best_labels(kind: str, embeddings: Floats) -> list[str]:
+    """The likeliest `scene` or `activity` for each row."""
+    names = SCENES if kind == "scene" else tuple(ACTIVITIES)
+    return [names[index] for index in (embeddings @ _embedded(kind).T).argmax(axis=1)]
+
+
+def scene_probabilities(embeddings: Floats) -> Floats:
+    return _softmax(LOGIT_SCALE * embeddings @ _embedded("scene").T)
+
+
+def object_scores(with_windows: Floats) -> Floats:
+    """For each of OBJECTS, its probability in the whole picture plus that in its best window."""
+    probabilities = _softmax(LOGIT_SCALE / 2 * with_windows @ _embedded("objects").T)
+    scores = probabilities[0] + probabilities[1:].max(axis=0)
+    return np.asarray(np.where(_EASILY_OUTSHONE, 1.5 * scores, scores), np.float32)
+
+
+def objects_in(with_windows: Floats) -> list[str]:
+    present = np.flatnonzero(object_scores(with_windows) > OBJECT_THRESHOLD)
+    return sorted(OBJECTS[index] for index in present)
+
+
+@cache
+def _embedded(kind: str) -> Floats:
+    with np.load(PROMPT_EMBEDDINGS) as stored:
+        return np.asarray(stored[kind], np.float32)
+
+
+def _softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)
+
+
+def _in_words(scene: str) -> str:
+    name, _, qualifier = scene.replace("_", " ").partition("/")
+    return f"{qualifier} {name}" if qualifier in _QUALIFIERS else f"{name} {qualifier}".strip()
+
+
+def _photo_of(thing: str) -> str:
+    return f"this is a photo of {'an' if thing[0] in 'aeiou' else 'a'} {thing}."
