@@ -32,7 +32,7 @@ def read_embedded(path: Path) -> Embedded:
         open_picture(path) as image,
     ):
         if image.format == "PNG":
-            image.info |= _png_metadata(path)
+            image.info.update(_png_metadata(path).items())
         tags = _exif_tags(image)
         xmp = image.info.get("xmp") or tags.get(Tag.XMLPacket) or ""
     make, model = _text(tags.get(Tag.Make)), _text(tags.get(Tag.Model))

@@ -2,11 +2,13 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.sources.diaries import in_minutes
 from dayprint.sources.labels import label_lists, single_labels
 from dayprint.sources.sheets import Sheet, check_rows, read_sheet
 from dayprint.sources.written_dates import DateOrder
@@ -14,7 +16,6 @@ from dayprint.sources.written_times import at, read_offsets, read_times
 
 LONGEST_ENTRY = dt.timedelta(days=7)
 LONGEST_OVERNIGHT_ENTRY = dt.timedelta(hours=18)
-_STEP = 60
 
 WEARER_HEADERS = "wearer wearerid participant participantid subject subjectid"
 START_HEADERS = "start starttime startdatetime begin from onset"
@@ -31,10 +32,11 @@ _SPELLINGS = {
     "scene": "scene scenes",
     "activity": "activity activities",
     "objects": "objects object",
-    "people": "people persons person",
+    "people": "people persons",
     "usable": "usable",
 }
 _SINGLE, _LISTS = ["wearer", "scene", "activity"], ["objects", "people"]
+_KEPT = ["photo", *_SINGLE, *_LISTS, "usable"]
 _TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1"], True)
 _TRUTH |= dict.fromkeys(["false", "f", "no", "n", "0"], False)
 
@@ -43,6 +45,8 @@ _TRUTH |= dict.fromkeys(["false", "f", "no", "n", "0"], False)
 class LabelTable:
     rows: pl.DataFrame
     skipped: pl.DataFrame
+    ignored: list[str]
+    """The headers of the columns that were not used."""
 
 
 def read_label_table(
@@ -52,7 +56,8 @@ def read_label_table(
 
     `date` is for a table that has only times of day.
     """
-    cells = _checked(path, read_sheet(path, _SPELLINGS))
+    sheet = read_sheet(path, _SPELLINGS)
+    cells = _checked(path, sheet)
     cells = cells.with_columns(
         *(single_labels(cells[name]) for name in _SINGLE if name in cells),
         *(label_lists(cells[name]) for name in _LISTS if name in cells),
@@ -67,8 +72,14 @@ def read_label_table(
     if len(skipped) * 2 > len(timed):
         reason, place = skipped.row(0)
         raise InputError(f"Most rows cannot be used. {place}: {reason}.")
-    rows = _in_minutes(path, timed.filter(pl.col("reason").is_null()))
-    return LabelTable(_finished(rows), skipped.select("file", "reason"))
+    rows = timed.filter(pl.col("reason").is_null()).select(
+        "stamp", "stated_offset", "stamp_is_utc", "length", *(n for n in _KEPT if n in timed)
+    )
+    if sheet.is_typed and len(rows) > 1 and (rows["stamp"].dt.time() == dt.time()).all():
+        raise InputError(f"{path.name} has dates but no times of day. Add a time column.")
+    is_diary = "end" in cells
+    rows = in_minutes(rows, partial(check_rows, path)) if is_diary else rows.with_columns(span=0.0)
+    return LabelTable(_finished(rows), skipped.select("file", "reason"), sheet.other_headers)
 
 
 def _name(path: Path) -> str:
@@ -157,24 +168,6 @@ def _fault(rows: pl.DataFrame) -> pl.Expr:
     return fault
 
 
-def _in_minutes(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
-    """Cut each entry into rows of a minute at most, which slots and days can then share out."""
-    if "end" not in rows:
-        return rows.with_columns(span=0.0)
-    seconds = pl.col("length").dt.total_microseconds() / 1e6
-    steps = (seconds / _STEP).ceil().cast(pl.Int64).clip(1)
-    check_rows(path, rows.select(steps.sum()).item())
-    elapsed = pl.col("step") * _STEP
-    return (
-        rows.with_columns(step=pl.int_ranges(steps))
-        .explode("step")
-        .with_columns(
-            stamp=pl.col("stamp") + pl.duration(seconds=elapsed),
-            span=(seconds - elapsed).clip(upper_bound=_STEP),
-        )
-    )
-
-
 def _finished(rows: pl.DataFrame) -> pl.DataFrame:
     if "photo" not in rows:
         rows = rows.with_columns(photo=pl.lit(None, pl.String))
@@ -182,8 +175,8 @@ def _finished(rows: pl.DataFrame) -> pl.DataFrame:
         usable = pl.col("usable").str.to_lowercase().replace_strict(_TRUTH, default=True)
         rows = rows.with_columns(usable)
     identity = [name for name in ("wearer", "stamp", "stated_offset") if name in rows]
-    rest = ["stamp_is_utc", "span", "photo", "scene", "activity", *_LISTS, "usable"]
-    rows = rows.select(*identity, *(name for name in rest if name in rows))
+    rest = [name for name in _KEPT if name in rows and name not in identity]
+    rows = rows.select(*identity, "stamp_is_utc", "span", *rest)
     index, is_first = pl.int_range(pl.len()), pl.struct(identity).rle_id().diff().ne_missing(0)
     return rows.sort(rows.columns).with_columns(
         *(

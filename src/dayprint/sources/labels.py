@@ -36,7 +36,10 @@ def unify_labels(names: Iterable[str], column: str | None = None) -> dict[str, s
 
 
 def single_labels(cells: pl.Series) -> pl.Series:
-    missing = {""} if cells.name == "wearer" else _MISSING
+    missing = _MISSING
+    if cells.name == "wearer":
+        # NA may be somebody's initials, and 7.0 is how a program rewrites wearer 7.
+        missing, cells = _MISSING - {"NA"}, cells.str.replace(r"^(\d+)\.0+$", "$1")
     unified = unify_labels(cells.drop_nulls().unique(), cells.name)
     kept = {cell: label for cell, label in unified.items() if _tidy(cell) not in missing}
     return cells.replace_strict(kept, default=None, return_dtype=pl.String)
@@ -77,4 +80,5 @@ def _tidy(name: str) -> str:
 
 
 def _key(name: str) -> str:
-    return re.sub(" ?/ ?", "/", " ".join(name.casefold().replace("_", " ").split()))
+    words = unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split()
+    return re.sub(" ?/ ?", "/", " ".join(words))

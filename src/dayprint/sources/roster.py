@@ -55,14 +55,18 @@ def read_roster(path: Path, date_order: DateOrder | None = None) -> dict[str, Wi
     sheet = read_sheet(path, _SPELLINGS)
     if "wearer" not in sheet.cells or not 0 < len(sheet.cells) <= MAX_ROSTER_ROWS:
         raise InputError(f"{path.name} needs a wearer column and 1 to {MAX_ROSTER_ROWS:,} rows.")
+    is_open = "start" not in sheet.cells or "end" not in sheet.cells
     for header in sheet.other_headers:
-        if _MEANT_FOR_US.search(header.lower()):
+        if is_open or _MEANT_FOR_US.search(header.lower()):
             raise InputError(
-                f"The column {header!r} of {path.name} would be ignored. Rename it: a roster has "
-                "wearer, start, end, zone and not_worn, with date and time in one cell."
+                f"The column {header!r} of {path.name} would be ignored. Rename or remove it: "
+                "a roster has wearer, start, end, zone and not_worn, with date and time in one cell."
             )
     cells = sheet.cells.with_columns(single_labels(sheet.cells["wearer"]))
-    rows = [dict.fromkeys(_SPELLINGS) | row for row in cells.iter_rows(named=True)]
+    if sheet.is_typed:
+        cells = cells.with_columns(pl.col(pl.String).str.replace(r"[ T]00:00:00(\.0+)?$", ""))
+    blank: dict[str, Any] = dict.fromkeys(_SPELLINGS)
+    rows = [blank | row for row in cells.iter_rows(named=True)]
     ranges = [(row["start"], row["end"]) for row in rows]
     ranges += [pair for row in rows for pair in _not_worn(row)]
     texts = pl.Series([text for pair in ranges for text in pair if text], dtype=pl.String)

@@ -29,6 +29,8 @@ class Sheet:
     cells: pl.DataFrame
     """`row`, counted as a spreadsheet does, and the known columns: trimmed text, null if empty."""
     other_headers: list[str]
+    is_typed: bool = False
+    """In a workbook or a Parquet file, a date alone looks like its midnight."""
 
 
 def is_label_table(path: Path) -> bool:
@@ -50,7 +52,8 @@ def read_sheet(path: Path, spellings: Spellings) -> Sheet:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
     text = pl.exclude("row")
     cells = sheet.cells.with_columns(text.str.strip_chars().replace("", None))
-    return Sheet(cells.filter(pl.any_horizontal(text.is_not_null())), sheet.other_headers)
+    cells = cells.filter(pl.any_horizontal(text.is_not_null()))
+    return Sheet(cells, sheet.other_headers, is_typed=read is not _read_text)
 
 
 def check_rows(path: Path, rows: int) -> None:

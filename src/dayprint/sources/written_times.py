@@ -11,7 +11,7 @@ from dayprint.sources.shots import offset_seconds
 from dayprint.sources.written_dates import DateOrder, UnclearDatesError, read_dates
 
 _PARTS = (
-    r"^(?:(?P<day>.*?)[T ,_]+)??(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
+    r"^(?:(?P<day>.*?)(?:T|[ ,_]+))??(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-5][0-9](?:[.,][0-9]+)?))? ?(?:(?P<half>[AP])\.? ?M\.?)? ?"
     r"(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[+-][0-9:]{1,5})?$"
 )
@@ -85,19 +85,20 @@ def parse_time(text: str) -> datetime:
 def _numbers(frame: pl.DataFrame) -> pl.DataFrame:
     """Spreadsheet day numbers from 1970 to 2100, and Unix times from 2001 to 2033."""
     number = pl.col("text").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    stamp = pl.when(number.is_between(25569, 73050)).then(
+    stamp: pl.Expr = pl.when(number.is_between(25569, 73050)).then(
         _SPREADSHEET_EPOCH + pl.duration(seconds=(number * 86400).round().cast(int, strict=False))
     )
     is_utc = pl.lit(False)
     for per_second in (1, 1e3, 1e6, 1e9):
         is_unix = (number / per_second).is_between(1e9, 2e9).fill_null(False)
         micro = (number * (1e6 / per_second)).round().cast(pl.Int64, strict=False)
-        stamp, is_utc = stamp.when(is_unix).then(micro.cast(TIME)), is_utc | is_unix
+        stamp = pl.when(is_unix).then(micro.cast(TIME)).otherwise(stamp)
+        is_utc |= is_unix
     return frame.with_columns(stamp=stamp.cast(TIME), is_utc=is_utc)
 
 
 def _spelled(frame: pl.DataFrame, order: DateOrder | None) -> pl.DataFrame:
-    text = pl.col("text").str.to_uppercase()
+    text = pl.col("text").str.normalize("NFKC").str.to_uppercase()
     for pattern, respelling in _RESPELLINGS.items():
         text = text.str.replace_all(pattern, respelling)
     parts = (
@@ -117,6 +118,7 @@ def _spelled(frame: pl.DataFrame, order: DateOrder | None) -> pl.DataFrame:
         is_utc=zone.is_in(["Z", "UTC", "GMT"]).fill_null(False),
     )
     return parts.filter(
+        ~pl.col("text").str.contains(r"(^| )\d\d?:\d\d ?-\d\d?:\d\d$"),  # A range, not an offset.
         pl.col("day").is_null() | pl.col("date").is_not_null(),
         hour.is_null() | pl.col("clock").is_not_null(),
         zone.is_null() | pl.col("is_utc") | pl.col("offset").is_not_null(),
