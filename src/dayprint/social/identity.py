@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dayprint.social.decisions import KEPT, Decision, People, person_id
 from dayprint.social.grouping import group_faces
 from dayprint.social.settings import SocialSettings
-from dayprint.social.vectors import SCALES, Vectors, unit
+from dayprint.social.vectors import SCALES, Vectors, read_descriptors
 
 
 def identify_people(
@@ -40,13 +40,13 @@ def identify_people(
     # A split names its new person itself, so that the id comes back whenever it is replayed.
     issued = max([issued, *(int(one.person[1:]) for one in decisions)])
     if descriptors is not None and faces.height:
-        vectors = unit(descriptors)
-        clusters = group_faces(faces, vectors, descriptor_name, settings)
+        scale = SCALES[descriptor_name]
+        looks = read_descriptors(descriptors, scale)
+        clusters, vectors = group_faces(faces, looks, scale, settings), looks.face
         faces = faces.with_columns(cluster=pl.Series(clusters).replace(-1, None))
         faces, issued = _inherit_ids(faces, issued)
         faces = _take_sides(_replay(faces, decisions), vectors)
-        still = SCALES[descriptor_name].still
-        faces = faces.with_columns(variation=_variation(faces["cluster"], vectors) / still)
+        faces = faces.with_columns(variation=_variation(faces["cluster"], vectors) / scale.still)
     faces = _replay(faces, decisions)
     return People(faces.select("face", *KEPT), _names_and_marks(faces, decisions), issued)
 

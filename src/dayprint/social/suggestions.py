@@ -11,7 +11,7 @@ from dayprint.social.vectors import SCALES, unit
 
 _SCHEMA = {"person_a": pl.String, "person_b": pl.String, "similarity": pl.Float64}
 _MOST_PEOPLE = 4000  # Those seen least hardly move a count.
-_LENIENCE = 1.15
+_LENIENCE = 0.12
 
 
 def suggest_merges(
@@ -38,7 +38,9 @@ def suggest_merges(
     )
     if descriptors is None or groups.height < 2:
         return pl.DataFrame(schema=_SCHEMA)
-    centres = np.stack([unit(descriptors[rows]).mean(axis=0) for rows in groups["row"].to_list()])
+    scale = SCALES[descriptor_name]
+    vectors = descriptors[:, : scale.size]
+    centres = np.stack([unit(vectors[rows]).mean(axis=0) for rows in groups["row"].to_list()])
     similarity = np.triu(centres @ centres.T, 1)
 
     seen = seen.join(groups.select("person", "index"), "person")
@@ -52,7 +54,7 @@ def suggest_merges(
         names == names[:, None]
     )
 
-    a, b = np.nonzero(similarity > 1 - _LENIENCE * SCALES[descriptor_name].cut)
+    a, b = np.nonzero(similarity > 1 - scale.cut - _LENIENCE * scale.spread)
     best = np.argsort(-similarity[a, b], kind="stable")[:limit]
     a, b, ids = a[best], b[best], groups["person"]
     return pl.DataFrame([ids[a], ids[b], pl.Series(similarity[a, b])], schema=_SCHEMA)

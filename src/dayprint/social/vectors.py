@@ -13,8 +13,12 @@ Labels = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Scale:
+    size: int
+    """The length of the face's part of a descriptor. Whatever follows is the outfit."""
     cut: float
     """The mean cosine distance up to which two groups are one person."""
+    spread: float
+    """How widely cosines vary, against the Intel model's."""
     pearson: tuple[float, float, float]
     """The paper's 0.4, 0.7 and 0.8: drop the group, drop the member, keep the whole group."""
     still: float
@@ -22,13 +26,33 @@ class Scale:
 
 
 SCALES = {
-    "intel": Scale(0.7, (0.2, 0.35, 0.5), 0.1),
-    "sface": Scale(0.593, (0.25, 0.4, 0.55), 0.1),
-    "basic": Scale(0.15, (0.7, 0.85, 0.9), 0.02),
+    "intel": Scale(256, 0.7, 1.0, (0.2, 0.35, 0.5), 0.1),
+    "sface": Scale(128, 0.593, 1.0, (0.3, 0.45, 0.6), 0.1),
+    "basic": Scale(768, 0.15, 0.3, (0.7, 0.85, 0.9), 0.02),
 }
 
 
-def unit(descriptors: NDArray[Any]) -> Vectors:
-    vectors = np.array(descriptors, np.float32)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-    return vectors
+@dataclass(frozen=True)
+class Looks:
+    face: Vectors
+    outfit: Vectors
+    """Zeros where the clothes were out of view."""
+    strength: Vectors
+    """The length of the face's vector, against that of the wearer's clearest faces."""
+
+
+def read_descriptors(descriptors: NDArray[Any], scale: Scale) -> Looks:
+    face = np.array(descriptors[:, : scale.size], np.float32)
+    lengths = _lengths(face)
+    face /= lengths[:, None]
+    outfit = np.asarray(descriptors[:, scale.size :], np.float32)
+    return Looks(face, outfit, lengths / np.float32(np.quantile(lengths, 0.9)))
+
+
+def unit(vectors: NDArray[Any]) -> Vectors:
+    floats = np.asarray(vectors, np.float32)
+    return floats / _lengths(floats)[:, None]
+
+
+def _lengths(vectors: Vectors) -> Vectors:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9))

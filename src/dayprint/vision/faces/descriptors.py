@@ -1,4 +1,4 @@
-"""From a detected face to a unit vector that lies near those of the same person."""
+"""From a detected face to a vector that points the same way as others of the same person."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -45,8 +45,8 @@ def aligned_descriptor(recipe: Recipe, file: Path) -> Describe:
         assert face.landmarks is not None
         aligned = align(rgb, face.landmarks, recipe).transpose(2, 0, 1)
         given = np.ascontiguousarray(aligned[::-1] if recipe.bgr else aligned, np.float32)
-        vector: Floats = next(iter(model(given[None]).values())).ravel()
-        return vector / np.linalg.norm(vector)
+        # Left at its own length, which is greater the better the network could see the face.
+        return next(iter(model(given[None]).values())).ravel()
 
     return describe
 

@@ -94,7 +94,7 @@ class ViolaJones:
             minNeighbors=self.GENEROUS_NEIGHBOURS if generous else self.NEIGHBOURS,
         )
         return [
-            Detection(np.asarray(box, float) * factor, float(n / (n + self.NEIGHBOURS)))
+            Detection(np.asarray(box, float) * factor, float(n / (n + 2)))
             for box, n in zip(boxes, votes, strict=True)
         ]
 

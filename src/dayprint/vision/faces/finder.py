@@ -19,6 +19,7 @@ from dayprint.vision.faces.descriptors import (
     cut_out,
 )
 from dayprint.vision.faces.detectors import Detection, Floats, ViolaJones, YuNet
+from dayprint.vision.faces.outfit import describe_outfit
 
 MEASURES = ("sharpness", "yaw", "pitch")
 """The fields of `Face`, besides its box and score, that a study stores for grouping."""
@@ -42,6 +43,7 @@ class Face:
     pitch: float
     """The nose's place between eyes and mouth, about 0 from the front and without landmarks."""
     descriptor: NDArray[np.float16] | None
+    """The face model's vector, followed by the colours of the clothes."""
     crop: Pixels | None
 
 
@@ -96,7 +98,9 @@ class FaceFinder:
     def _face(self, box: tuple[int, int, int, int], pixels: Pixels, found: Detection) -> Face:
         descriptor = crop = None
         if self._describe:
-            descriptor = self._describe(pixels, found).astype(np.float16)
+            descriptor = np.concatenate(
+                [self._describe(pixels, found), describe_outfit(pixels, found)], dtype=np.float16
+            )
             crop = cut_out(pixels, found, CROP_SIZE, 1.3)
         sharpness = _sharpness(cut_out(pixels, found, 48, 0.7))
         return Face(*box, found.score, sharpness, *_pose(found.landmarks), descriptor, crop)
