@@ -4,11 +4,12 @@ Chance is the wearer's own days, each shifted round its observed time by a rando
 keeps what every day holds and how long things last, and loses only when they happen.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import logsumexp
 
 from dayprint.routines.moments import MINUTES_A_DAY
 from dayprint.routines.profiles import Floats, Mask
@@ -16,54 +17,72 @@ from dayprint.routines.profiles import Floats, Mask
 CELL_MINUTES = 15
 CELLS = MINUTES_A_DAY // CELL_MINUTES
 DRAWS = 1000
-_WINDOW_CELLS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 64)
+KEPT_ON = 0.7
+"""The share of days on which a habit is supposed to keep its time. It sets power, not validity."""
+
+# Length in cells, and strictness. A long window is tried twice: loosely, for what happens somewhere
+# within it, and strictly, for what fills it. Most shifts of a long habit still overlap its window.
+_WINDOWS = [(cells, 1) for cells in (4, 6, 8, 12, 16, 24, 32, 48)]
+_WINDOWS += [(cells, cells // 3) for cells in (8, 12, 16, 24, 32, 40)]
 
 
 @dataclass(frozen=True)
 class Evidence:
+    support: Floats
+    """The log likelihood ratio of a habit to chance: for the real days, then for shifted ones."""
     window: Mask
-    """The cells of the day in which the excess over chance is clearest."""
-    p_value: float
-    """Allows for having searched every window."""
-    strength: float
-    """Standard deviations above chance, which still ranks what `p_value` can no longer."""
-    lift: float
+    """The cells of the day that speak most for a habit."""
+
+    @property
+    def p_value(self) -> float:
+        # Beyond the reach of the draws, Markov's inequality still gives a bound.
+        return min(_p_value(self.support), float(np.exp(-self.support[0].astype(float))))
 
 
-def scan_day(share: Floats, observed: Mask) -> Evidence:
-    """Test `share`, days × cells, counting `observed` cells only."""
-    rng = np.random.default_rng(0)
-    totals = np.zeros((DRAWS, CELLS), dtype=np.float32)
+def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
+    """Test `share`, days × cells, counting `observed` cells only.
+
+    Each day votes for a window by how much more the window holds than it does under that day's
+    shifts. So one long road trip counts for little, and a short drive every morning for much.
+    """
+    windows, strictness = _windows()
+    seen_on = (observed.astype(np.float32) @ windows > 0).sum(axis=0)
+    often_seen = seen_on >= seen_on.max() / 4
+    windows, strictness = windows[:, often_seen], strictness[often_seen]
+    # Every test sees the same shifts, so that tests can be pooled. The first draw is no shift.
+    shifts = np.random.default_rng(0).random((len(share), DRAWS))
+    shifts[:, 0] = 0
+    support = np.zeros((DRAWS, windows.shape[1]), dtype=np.float32)
     for day in np.flatnonzero((share * observed).any(axis=1)):
-        seen = share[day, observed[day]]
-        shifted = np.zeros((len(seen), CELLS), dtype=np.float32)
-        shifted[:, observed[day]] = sliding_window_view(np.tile(seen, 2), len(seen))[:-1]
-        shifts = rng.integers(len(seen), size=DRAWS)
-        shifts[0] = 0  # The truth is one of the draws, which makes the test exact.
-        totals += shifted[shifts]
+        seen = share[day, observed[day]].astype(np.float32)
+        order = np.arange(len(seen))
+        amounts = seen[order - order[:, None]] @ windows[observed[day]] + 1e-6
+        fit = (amounts / amounts.max(axis=0)).clip(0.01) ** strictness
+        votes = np.log(1 - KEPT_ON + KEPT_ON * fit / fit.mean(axis=0))
+        support += votes[(shifts[day] * len(seen)).astype(np.int64)]
+    # Averaging over windows pays for having searched them all.
+    overall = logsumexp(support, axis=1) - np.log(windows.shape[1])
+    return Evidence(overall, windows[:, support[0].argmax()] > 0)
 
-    windows = _windows()
-    windows = windows[windows @ observed.any(axis=0)]
-    # Square roots tame the long tail that rare things have.
-    sums = totals @ windows.T.astype(np.float32)
-    roots = np.sqrt(sums + 1)
-    excess = (roots - roots.mean(axis=0)) / (roots.std(axis=0) + 0.02)
-    peaks, best = excess.max(axis=1), excess[0].argmax()
-    return Evidence(
-        window=windows[best],
-        p_value=float(np.mean(peaks >= peaks[0] - 0.01)),
-        strength=float((peaks[0] - peaks[1:].mean()) / (peaks[1:].std() + 0.02)),
-        lift=float(sums[0, best] / max(sums[:, best].mean(), 1e-9)),
-    )
+
+def pooled_p_value(tests: Iterable[Evidence]) -> float:
+    """Whether anything keeps to a time: one strong habit will do, and so will several faint ones."""
+    return _p_value(np.logaddexp(0, [evidence.support for evidence in tests]).sum(axis=0))
+
+
+def _p_value(draws: Floats) -> float:
+    # The margin keeps rounding from breaking ties.
+    return float(np.mean(draws >= draws[0] - 1e-3))
 
 
 @cache
-def _windows() -> Mask:
+def _windows() -> tuple[Floats, Floats]:
+    """Cells × windows, with 1 where the window covers the cell; and each window's strictness."""
     cell = np.arange(CELLS)
-    return np.array(
-        [
-            (start <= cell) & (cell < start + length)
-            for length in _WINDOW_CELLS
-            for start in range(0, CELLS - length + 1, max(length // 6, 1))
-        ]
-    )
+    windows = [
+        ((start <= cell) & (cell < start + length), strictness)
+        for length, strictness in _WINDOWS
+        for start in range(0, CELLS - length + 1, length // 4)
+    ]
+    covers, strictness = (np.array(part, dtype=np.float32) for part in zip(*windows, strict=True))
+    return covers.T, strictness

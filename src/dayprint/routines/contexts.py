@@ -7,7 +7,7 @@ keeps to a time.
 import numpy as np
 from scipy.cluster import hierarchy
 
-from dayprint.routines.profiles import Floats, Ints, unit
+from dayprint.routines.profiles import Floats, Ints, Mask, unit
 
 SAMPLE = 1500
 # Cosine similarities: of episodes to start a context, of two contexts to be one, and of an
@@ -15,6 +15,7 @@ SAMPLE = 1500
 TO_START = 0.55
 TO_MERGE = 0.75
 TO_BELONG = 0.5
+NEARLY_AS_ALIKE = 0.8
 LEAST_EPISODES = 3
 
 
@@ -30,15 +31,15 @@ def find_contexts(vectors: Floats, minutes: Floats) -> Floats:
     group = hierarchy.fcluster(hierarchy.linkage(distances, "average"), 1 - TO_START, "distance")
     for _ in range(3):
         centres = unit(_merge_alike(_sums(vectors * weight[:, None], group)))
-        group = nearest_context(vectors, centres)
+        bar = np.full(len(vectors), TO_BELONG)
+        group = np.column_stack([bar, vectors @ centres.T]).argmax(axis=1) - 1
     return centres
 
 
-def nearest_context(vectors: Floats, centres: Floats) -> Ints:
-    """Each episode's context, or -1 if it is like none."""
-    likeness = np.column_stack([np.full(len(vectors), TO_BELONG), vectors @ centres.T])
-    nearest: Ints = likeness.argmax(axis=1) - 1
-    return nearest
+def memberships(likeness: Floats) -> Mask:
+    """Episodes × contexts. An episode whose labels are torn between two belongs to both."""
+    best = likeness.max(axis=1, keepdims=True, initial=0)
+    return (likeness >= TO_BELONG) & (likeness >= NEARLY_AS_ALIKE * best)
 
 
 def _sums(vectors: Floats, group: Ints) -> Floats:

@@ -17,8 +17,6 @@ MOST_LABELS = 1000
 
 # Labels of one family are this alike, against 1 for the same label.
 KINSHIP = 0.2
-POWER = 0.5
-IDF = 1.0
 _ACTIVITY_FAMILIES = {
     "travel": ("public transport", "driving", "plane"),
     "on foot or bicycle": ("walking outdoor", "walking indoor", "biking"),
@@ -48,9 +46,9 @@ class Profiles:
     def vectors(self, group: Ints) -> Floats:
         """Unit vectors, a row a group, whose dot product is 1 for the same mix of labels.
 
-        Each kind has an equal say. Square roots let the lesser labels of a mix count too.
+        Each kind has an equal say.
         """
-        vectors = self.shares(group).astype(np.float32).toarray() ** POWER * self.emphasis
+        vectors = self.shares(group).astype(np.float32).toarray() * self.emphasis
         for kind in self.labels["kind"].unique():
             columns = (self.labels["kind"] == kind).to_numpy()
             vectors[:, columns] = unit(vectors[:, columns])
@@ -80,7 +78,7 @@ def build_profiles(moments: pl.DataFrame) -> Profiles:
         labels.append(names.with_columns(kind=pl.lit(kind), family=family))
 
     # As in text search, an object that is nearly always in view says little.
-    telling = (1 + moments.height / pl.col("count")).log().clip(upper_bound=3) ** IDF / 3**IDF
+    telling = (1 + moments.height / pl.col("count")).log().clip(upper_bound=3) / 3
     emphasis = (
         pl.when("family")
         .then((KINSHIP / (1 - KINSHIP)) ** 0.5)

@@ -13,7 +13,7 @@ class RoutineSettings:
     method: str = "robust"
     slot_minutes: int = 30
 
-    false_discovery_rate: float = 0.1
+    false_discovery_rate: float = 0.05
     """`robust`: the share of reported patterns that may be coincidences."""
     min_days: int = 3
     """`robust`: the fewest days on which a pattern must occur."""

@@ -66,7 +66,7 @@ TABLES = {
             ),
             "p_value": Column(
                 pl.Float64,
-                "How often days shifted at random agree as well, at any time; at least 0.001.",
+                "How often days shifted at random would agree as well, at any time of day.",
             ),
             "lift": Column(pl.Float64, "How many times commoner it is at its time than by chance."),
             "silhouette": Column(pl.Float64, "The mean silhouette of its slots."),

@@ -1,0 +1,158 @@
+"""A wearer's days as a timetable, whose time the robust method hands out to patterns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from dayprint.routines.chance import CELL_MINUTES, CELLS, Evidence, weigh_evidence
+from dayprint.routines.contexts import memberships
+from dayprint.routines.profiles import Floats, Ints, Mask, number_groups
+from dayprint.routines.weekdays import usual_weekdays
+
+ALL_DAY_SHARE = 0.7
+LEAST_SHARE_OF_DAYS = 0.3
+LEAST_MINUTES = 10
+# In minutes: how far outside its usual time an occurrence may lie, and how far it may run on.
+DRIFT = 20
+OVERRUN = 60
+# A mislabelled episode joins a pattern on its likeness plus half its fit to the usual time.
+LEAST_LIKENESS = 0.2
+LEAST_LIKENESS_AND_FIT = 0.6
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A context, the cells of the day that it keeps to, and the evidence that it does."""
+
+    context: int
+    cells: slice
+    evidence: Evidence
+    size: float
+    """How many cells' worth of the context the test saw, at any time of day."""
+    share: float
+    """How much of those cells it fills."""
+    chance: float
+    """How much of them it fills in shifted days."""
+
+    @property
+    def odds_ratio(self) -> float:
+        return self.share * (1 - self.chance) / max(self.chance * (1 - self.share), 1e-9)
+
+    @property
+    def minutes(self) -> int:
+        return int(self.cells.stop - self.cells.start) * CELL_MINUTES
+
+
+class Timetable:
+    """Arrays have an entry a piece: up to five minutes of one episode."""
+
+    def __init__(self, moments: pl.DataFrame, likeness: Floats, min_days: int) -> None:
+        """`likeness` is episodes × contexts."""
+        self._piece_of = number_groups(moments, "episode", pl.col("minute") // 5)
+        pieces = moments[np.unique(self._piece_of, return_index=True)[1]]
+        self._min_days = min_days
+        self._episode = pieces["episode"].to_numpy()
+        self._likeness = likeness
+        self._belongs = memberships(likeness)
+        self._minute = pieces["minute"].to_numpy()
+        self._minutes = np.bincount(self._piece_of, moments["weight"].to_numpy()) / 60_000
+        self._day = number_groups(pieces, "day")
+        self._cell = self._day * CELLS + (self._minute // CELL_MINUTES).astype(np.int64)
+        self._weekday = pieces["day"].unique().sort().dt.weekday().to_numpy() - 1
+        self._run = pieces["run"].to_numpy()
+        self._pattern = np.full(pieces.height, -1)
+        self._worn = self._grid(self._pattern < 0)
+        # Once judged, a context's hours are left out of its later tests. Emptied but left in, they
+        # would make whatever remains of it look concentrated.
+        self._judged = np.zeros((likeness.shape[1], CELLS), dtype=bool)
+
+    def patterns(self) -> Ints:
+        """Each moment's pattern, or -1."""
+        return self._pattern[self._piece_of]
+
+    def propose(self, context: int) -> Candidate | None:
+        """Test `context` in the time that is still free, unless too little of it is left."""
+        own = self._belongs[self._episode, context]
+        free = self._pattern < 0
+        free_time = self._grid(free)
+        observed = (free_time > self._worn / 2) & ~self._judged[context]
+        share = self._grid(own & free) / free_time.clip(1e-9) * observed
+        if share.any(axis=1).sum() < self._min_days:
+            return None
+        filled_days = share.sum(axis=1) > ALL_DAY_SHARE * observed.sum(axis=1)
+        if observed[filled_days].sum() > observed.sum() / 2:
+            # Shifting a day of one thing within itself changes nothing: shift it round the clock.
+            observed = np.broadcast_to(~self._judged[context], observed.shape)
+        evidence = weigh_evidence(share, observed)
+        cells = _usual_time(share, self._worn > 0, evidence)
+        seen = observed[:, cells].sum(axis=1)
+        by_chance = share.sum(axis=1) / observed.sum(axis=1).clip(1)
+        filled, expected = share[:, cells].sum() / seen.sum(), by_chance @ seen / seen.sum()
+        return Candidate(
+            context, cells, evidence, float(share.sum()), float(filled), float(expected)
+        )
+
+    def claim(self, candidate: Candidate, number: int) -> bool:
+        """Give `candidate` its occurrences, if they are frequent enough to make a habit."""
+        cells = candidate.cells
+        self._judged[candidate.context, max(cells.start - 1, 0) : cells.stop + 1] = True
+        own = self._belongs[self._episode, candidate.context] & (self._pattern < 0)
+        # A stay is unbroken time in the context.
+        stay = np.cumsum(~own) + self._run
+        inside = np.bincount(stay, self._minutes * own * self._near(candidate, DRIFT))
+        length = np.bincount(stay, self._minutes * own).clip(max=candidate.minutes)
+        taken = own & (inside >= length / 2)[stay] & self._near(candidate, OVERRUN)
+
+        enough = np.minimum(self._worn[:, cells].sum(axis=1) / 2, LEAST_MINUTES)
+        present = np.bincount(self._day, self._minutes * taken) > enough
+        observed = present | ((self._worn[:, cells] > 0).mean(axis=1) >= 0.5)
+        usual = usual_weekdays(self._weekday[observed], present[observed])[self._weekday]
+        if present.sum() < self._min_days or present[observed & usual].mean() < LEAST_SHARE_OF_DAYS:
+            return False
+        self._pattern[taken] = number
+        return True
+
+    def admit_mislabelled(self, patterns: list[Candidate]) -> None:
+        """Let an episode that fills a pattern's usual time join it on a fainter likeness."""
+        length = np.bincount(self._episode, self._minutes)
+        best, choice = np.full(len(length), LEAST_LIKENESS_AND_FIT), np.full(len(length), -1)
+        for number, pattern in enumerate(patterns):
+            near = np.bincount(self._episode, self._minutes * self._near(pattern, DRIFT))
+            shared = np.bincount(self._episode, self._minutes * self._near(pattern, 0))
+            like = self._likeness[:, pattern.context]
+            score = like + shared / (length + pattern.minutes - shared) / 2
+            joins = (near >= 0.7 * length) & (like >= LEAST_LIKENESS) & (score > best)
+            best[joins], choice[joins] = score[joins], number
+        self._pattern = np.where(self._pattern < 0, choice[self._episode], self._pattern)
+
+    def _near(self, candidate: Candidate, margin: int) -> Mask:
+        start = candidate.cells.start * CELL_MINUTES
+        return np.asarray(
+            (start - margin <= self._minute) & (self._minute < start + candidate.minutes + margin)
+        )
+
+    def _grid(self, pieces: Mask) -> Floats:
+        """Days × cells: the minutes of these pieces."""
+        size = len(self._weekday) * CELLS
+        return np.bincount(self._cell[pieces], self._minutes[pieces], size).reshape(-1, CELLS)
+
+
+def _usual_time(share: Floats, worn: Mask, evidence: Evidence) -> slice:
+    """The cells round the peak in which the context stays above half its height."""
+    count, days = share.sum(axis=0), worn.sum(axis=0)
+    # Two more days in the divisor keep an hour that was seldom observed from being the peak.
+    rate = np.convolve(count, [1, 2, 1], "same") / np.convolve(days + 2, [1, 2, 1], "same")
+    peak = int(np.argmax(rate * evidence.window * (count > 0)))
+    floor = np.quantile(rate[days >= days.max() / 2], 0.25)
+    level = (rate[peak] + (floor if floor < rate[peak] / 2 else 0)) / 2
+    gain = count - level * (days + 2)
+    noise = 2 * np.sqrt(level * days[peak])
+
+    def reach(gains: Floats) -> int:
+        """How many cells to take, going through dips that are within the noise."""
+        total = np.cumsum([0, *gains])
+        fallen = np.append(np.maximum.accumulate(total) - total > noise, True)
+        return int(total[: fallen.argmax()].argmax())
+
+    return slice(peak - reach(gain[:peak][::-1]), peak + 1 + reach(gain[peak + 1 :]))
