@@ -119,7 +119,8 @@ def test_frame_counters_are_not_times_of_day(photo, read, numbers):
 
 def test_autographer_offsets_come_from_the_cards_table(photo, text, read):
     names = [f"B0000000{n}_21I88H_20180702_121239" for n in range(3)]
-    hour = [photo(f"DATA/2018_07_02/12/{name.lower()}e.jpg") for name in names][0].parent
+    for name in names:
+        hour = photo(f"DATA/2018_07_02/12/{name.lower()}e.jpg").parent
     rows = f"2018-07-02T12:12:40+0100,{names[0]},1\n\0\xff\n2018-07-02T12:12:40-0330,{names[1]},1"
     text("DATA/IMAGE_TABLE.TXT", "#dt   ,id\n" + rows)
     assert read(hour).photos["stated_offset"].to_list() == [3600, -12600, None]

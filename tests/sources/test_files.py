@@ -90,5 +90,6 @@ def test_a_cohort_has_a_wearer_per_subfolder_of_photos(tmp_path, text):
     for name in ("ana/1/a.jpg", "ben/b.jpg", "forms/x.pdf", "out/study.sqlite", "out/a.jpg"):
         text(name, "x")
     assert wearer_folders(tmp_path) == {"ana": tmp_path / "ana", "ben": tmp_path / "ben"}
-    with pytest.raises(InputError, match="subfolder of photos"):
-        wearer_folders(tmp_path / "ben")
+    for folder, message in (("forms", "has none"), ("ben", "b.jpg is in none")):
+        with pytest.raises(InputError, match=message):
+            wearer_folders(tmp_path / folder)

@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 from dayprint.errors import InputError
 from dayprint.sources import is_label_table, read_label_table, unify_labels
-from dayprint.sources.sheets import MAX_ROWS, MAX_TABLE_BYTES
+from dayprint.sources.table_limits import MAX_ROWS, MAX_TABLE_BYTES
 from dayprint.timeline import build_timeline
 
 CLEAN = """time,scene,activity,objects,people
@@ -254,15 +254,28 @@ def test_no_sheet_of_a_workbook_is_left_out_silently(workbook):
         read_label_table(workbook(monday=cells, tuesday=cells))
 
 
+def test_a_label_merged_down_several_rows_is_not_lost(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "table.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["time", *map(str, TIMES)])
+        sheet.write("B1", "scene")
+        sheet.merge_range("B2:B3", "office")
+    with pytest.raises(InputError, match="merged cells at B2:B3"):
+        read_label_table(tmp_path / "table.xlsx")
+
+
 def test_a_file_past_the_limit_is_refused(text):
     os.truncate(path := text("table.csv", CLEAN), MAX_TABLE_BYTES + 1)
     with pytest.raises(InputError, match="over 1 GB"):
         read_label_table(path)
 
 
-def test_a_diary_that_would_expand_past_the_limit_is_refused(table):
+def test_too_many_rows_are_refused_also_once_a_diary_is_expanded(table):
+    entries = [f"{wearer},2026-03-02 08:00,2026-03-08 08:00" for wearer in range(600)]
     with pytest.raises(InputError, match=f"{MAX_ROWS:,} rows"):
-        table("start,end\n" + "2026-03-02 08:00,2026-03-08 08:00\n" * 600)
+        table("\n".join(["wearer,start,end", *entries]))
+    with pytest.raises(InputError, match=f"{MAX_ROWS:,} rows"):
+        table("time\n" + "0\n" * (MAX_ROWS + 1))
 
 
 def test_a_workbook_that_would_unpack_past_the_limits_is_refused(workbook):

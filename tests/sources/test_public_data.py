@@ -46,6 +46,16 @@ def test_all_eight_orientations_show_the_same_view(data):
     assert max(np.abs(view - views[0]).mean() for view in views) < 3
 
 
+def test_a_heic_turned_in_its_container_and_in_exif_is_turned_once(data, text):
+    original = data / "metadata/immich/IMG_2682.heic"
+    content, tag = original.read_bytes(), b"\x01\x12\0\x03\0\0\0\x01\0"
+    assert b"irot\0" in content and tag + b"\x01" in content
+    content = content.replace(b"irot\0", b"irot\x03").replace(tag + b"\x01", tag + b"\x06")
+    turned, upright = decode(text("turned.heic", content)), decode(original)
+    assert (turned.width, turned.height) == (upright.height, upright.width)
+    assert np.abs(turned.pixels.astype(int) - np.rot90(upright.pixels, -1)).mean() < 3
+
+
 def test_the_autographer_card_has_five_photos(data, read):
     captures = read(data / "autographer-card")
     times = [f"{stamp:%H:%M:%S}" for stamp in captures.photos["stamp"]]

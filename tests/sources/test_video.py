@@ -1,4 +1,5 @@
 from datetime import datetime
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -52,6 +53,11 @@ def test_real_time_video_is_sampled_twice_a_minute(video, read, name):
     assert photos["photo"].to_list() == [f"{name}#t={second}" for second in (0, 30, 60)]
     assert photos["stamp"][-1] == datetime(2026, 3, 2, 8, 16)
     assert numbers_of(path, photos["frame"]) == [0, 30, 60]
+
+
+def test_no_sample_lies_past_the_last_frame(video, read):
+    video("clip.mp4", 23, rate=Fraction(3, 4))  # The last frame is shown from 29.3 to 30.7 s.
+    assert read(video_start=START).photos["frame"].to_list() == [0]
 
 
 def test_several_videos_are_timed_by_their_names(tmp_path, video, clock):

@@ -51,7 +51,8 @@ def read_captures(
 
     `on_progress` is called with 1 after each file.
     """
-    source = Source(folder.resolve(), hints)
+    # A link keeps its own name, which may be the only place that gives the date.
+    source = Source(folder.resolve() if ".." in folder.parts else folder.absolute(), hints)
     photos: list[tuple[object, ...]] = []
     skipped = []
     for file in files:

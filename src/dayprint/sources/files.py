@@ -46,9 +46,15 @@ def wearer_folders(folder: Path) -> dict[str, Path]:
     _check_folder(folder)
     found = {}
     for path in sorted(folder.iterdir()):
-        if _is_litter(path.name) or not path.is_dir():
+        if _is_litter(path.name):
             continue
-        if not _leads_back(path, folder) and next(_walk(path, skip_study=True), None):
+        if not path.is_dir():
+            if _is_media(path.name):
+                raise InputError(
+                    f"--cohort needs a subfolder of photos per wearer, and {path} is in none. "
+                    "Move it into one, or leave out --cohort."
+                )
+        elif not _leads_back(path, folder) and next(_walk(path, skip_study=True), None):
             found[_printable(path.name)] = path
     if not found:
         raise InputError(f"--cohort needs a subfolder of photos per wearer, and {folder} has none.")

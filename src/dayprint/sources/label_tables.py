@@ -10,7 +10,8 @@ import polars as pl
 from dayprint.errors import InputError
 from dayprint.sources.diaries import in_minutes
 from dayprint.sources.labels import label_lists, single_labels
-from dayprint.sources.sheets import Sheet, check_rows, read_sheet
+from dayprint.sources.sheets import Sheet, read_sheet
+from dayprint.sources.table_limits import check_rows
 from dayprint.sources.written_dates import DateOrder
 from dayprint.sources.written_times import at, read_offsets, read_times
 

@@ -60,7 +60,7 @@ def read_roster(path: Path, date_order: DateOrder | None = None) -> dict[str, Wi
         if is_open or _MEANT_FOR_US.search(header.lower()):
             raise InputError(
                 f"The column {header!r} of {path.name} would be ignored. Rename or remove it: "
-                "a roster has wearer, start, end, zone and not_worn, with date and time in one cell."
+                "a roster has wearer, start, end, zone and not_worn, with date and time together."
             )
     cells = sheet.cells.with_columns(single_labels(sheet.cells["wearer"]))
     if sheet.is_typed:

@@ -6,16 +6,14 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path
 
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.sources.table_limits import check_rows, check_size, check_workbook
 
-MAX_TABLE_BYTES = 2**30
-MAX_ROWS = 5_000_000
-MAX_WORKBOOK_CELLS = 20_000_000
 _HEADER_WITHIN = 100
 _LONGEST_LINE = 2**20
 _CELLS_AT_ONCE = 200_000
@@ -41,7 +39,7 @@ def is_label_table(path: Path) -> bool:
 
 def read_sheet(path: Path, spellings: Spellings) -> Sheet:
     try:
-        _check_size(path, path.stat().st_size)
+        check_size(path, path.stat().st_size)
         with path.open("rb") as file:
             magic = file.read(4)
         if path.suffix.lower() in (".xls", ".ods") or magic == b"\xd0\xcf\x11\xe0":
@@ -54,16 +52,6 @@ def read_sheet(path: Path, spellings: Spellings) -> Sheet:
     cells = sheet.cells.with_columns(text.str.strip_chars().replace("", None))
     cells = cells.filter(pl.any_horizontal(text.is_not_null()))
     return Sheet(cells, sheet.other_headers, is_typed=read is not _read_text)
-
-
-def check_rows(path: Path, rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(f"{path.name} gives over {MAX_ROWS:,} rows. Split it and add each part.")
-
-
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_TABLE_BYTES:
-        raise InputError(f"{path.name} holds over 1 GB. Split it and add each part.")
 
 
 @dataclass(frozen=True)
@@ -111,6 +99,10 @@ def _no_header(path: Path, spellings: Spellings) -> InputError:
 def _read_text(path: Path, spellings: Spellings) -> Sheet:
     try:
         with path.open(encoding="utf-8-sig") as file:
+            check_rows(
+                path, sum(text.count("\n") for text in iter(lambda: file.read(2**20), "")) - 1
+            )
+            file.seek(0)
             lines = iter(lambda: file.readline(_LONGEST_LINE), "")
             top = list(islice(lines, _HEADER_WITHIN))
             headers = {mark: _find_header(_loosely(top, mark), spellings) for mark in ",;\t|"}
@@ -138,22 +130,26 @@ def _loosely(lines: list[str], mark: str) -> Iterator[list[str]]:
 
 def _text_batches(path: Path, rows: Iterator[list[str]], header: _Header) -> Iterator[pl.DataFrame]:
     width = max(place for place, name in enumerate(header.names) if name.strip()) + 1
-    schema = dict.fromkeys(header.places, pl.String)
-    first = header.row + 1
-    yield pl.DataFrame(schema=schema).with_row_index("row")
-    while batch := list(islice(rows, max(1, _CELLS_AT_ONCE // len(header.names)))):
-        check_rows(path, first + len(batch) - header.row - 1)
-        for index, row in enumerate(batch):
-            if len(row) > width and "".join(row[width:]).strip():
+    first, cells = header.row + 1, list[str]()
+
+    def batch() -> pl.DataFrame:
+        columns = {column: cells[place::width] for column, place in header.places.items()}
+        frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
+        return frame.with_row_index("row", first)
+
+    for number, row in enumerate(rows, start=first):
+        if len(row) != width:
+            if "".join(row[width:]).strip():
                 raise InputError(
-                    f"Row {first + index} of {path.name} has more cells than the header has names. "
+                    f"Row {number} of {path.name} has more cells than the header has names. "
                     "Name every column, quote text that holds the separator, and join lists with |."
                 )
-        columns = list(islice(zip_longest(*batch), width))
-        columns += [(None,) * len(batch)] * (width - len(columns))
-        cells = {column: columns[place] for column, place in header.places.items()}
-        yield pl.DataFrame(cells, schema=schema).with_row_index("row", first)
-        first += len(batch)
+            row = row[:width] + [""] * (width - len(row))
+        cells += row
+        if len(cells) >= _CELLS_AT_ONCE:
+            yield batch()
+            first, cells = number + 1, []
+    yield batch()
 
 
 def _read_parquet(path: Path, spellings: Spellings) -> Sheet:
@@ -189,7 +185,7 @@ def _read_workbook(path: Path, spellings: Spellings) -> Sheet:
 
     found = []
     try:
-        _check_workbook(path)
+        check_workbook(path)
         book = fastexcel.read_excel(path.read_bytes())
         for name in book.sheet_names:
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -208,29 +204,3 @@ def _read_workbook(path: Path, spellings: Spellings) -> Sheet:
     header, _, cells = tables[0]
     cells = cells.select(**{column: pl.nth(place) for column, place in header.places.items()})
     return header.sheet(path, cells.with_row_index("row", 1).slice(header.row))
-
-
-def _check_workbook(path: Path) -> None:
-    """The reader unpacks each sheet into a full grid, which one far-off cell can make huge."""
-    filled_cell = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+\d+)"[^>/]*>')
-    with zipfile.ZipFile(path) as book:
-        _check_size(path, sum(part.file_size for part in book.infolist()))
-        for part in book.infolist():
-            rows = columns = 0
-            with book.open(part) as xml:
-                while chunk := xml.read(2**22):
-                    if not (names := filled_cell.findall(chunk)):
-                        continue
-                    cells = pl.Series(names).cast(pl.String)
-                    letters = cells.str.strip_chars_end("0123456789").unique()
-                    columns = max(columns, *map(_column_number, letters))
-                    rows = max(rows, int(names[-1].lstrip(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ")))
-            if rows * columns > MAX_WORKBOOK_CELLS:
-                raise InputError(
-                    f"A sheet of {path.name} spans over {MAX_WORKBOOK_CELLS:,} cells. "
-                    "Delete stray cells far from the table, or save it as CSV UTF-8."
-                )
-
-
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))

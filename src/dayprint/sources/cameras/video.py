@@ -4,7 +4,6 @@ A container's own creation time is not used: cameras write the start or the end 
 or not, and nothing in it tells a time-lapse from real time.
 """
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -65,22 +64,23 @@ def _positions(path: Path, *, every_frame: bool) -> list[float]:
     try:
         import av
     except ImportError:
-        raise UnreadablePhotoError("video needs an extra: pip install 'dayprint[video]'") from None
+        raise UnreadablePhotoError("video needs dayprint's extra called video") from None
     try:
         with av.open(path, metadata_errors="replace") as container:
             if not container.streams.video:
                 raise UnreadablePhotoError("the video has no pictures")
             stream = container.streams.video[0]
             tick, first = float(stream.time_base or 0), stream.start_time or 0
-            length = (stream.duration or 0) * tick
-            if every_frame or not length:
+            # The last frame begins one frame before the end, and nothing later can be shown.
+            last = (stream.duration or 0) * tick - 1 / float(stream.average_rate or 1)
+            if every_frame or last < 0:
                 packets = (p for p in container.demux(stream) if p.size and not p.is_discard)
                 ticks = ((p.dts if p.pts is None else p.pts) or 0 for p in packets)
                 shown = sorted({(at - first) * tick for at in islice(ticks, MAX_FRAMES + 1)})
-                length = shown[-1] + tick if shown else 0
+                last = shown[-1] if shown else -1
     except av.FFmpegError:
         raise UnreadablePhotoError("the video is damaged or cut short") from None
-    count = len(shown) if every_frame else math.ceil(length / SECONDS_BETWEEN_SAMPLES)
+    count = len(shown) if every_frame else int(last // SECONDS_BETWEEN_SAMPLES) + 1
     if not 0 < count <= MAX_FRAMES:
         raise UnreadablePhotoError(f"a video must give from 1 to {MAX_FRAMES:,} frames")
     return shown if every_frame else [float(n * SECONDS_BETWEEN_SAMPLES) for n in range(count)]
