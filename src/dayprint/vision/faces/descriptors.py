@@ -8,8 +8,9 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from dayprint.errors import InputError
 from dayprint.pictures import Pixels
-from dayprint.vision.faces.detectors import Detection, Floats
+from dayprint.vision.faces.detection import Detection, Floats
 from dayprint.vision.runtime import compile_model
 
 DescriptorName = Literal["sface", "intel", "basic"]
@@ -39,7 +40,11 @@ RECIPES = {
 
 
 def aligned_descriptor(recipe: Recipe, file: Path) -> Describe:
-    model = compile_model(file)
+    graph = file.with_suffix(".xml") if file.suffix == ".bin" else file
+    try:
+        model = compile_model(graph)
+    except RuntimeError as error:
+        raise InputError(f"The face model {graph} is missing or damaged.") from error
 
     def describe(rgb: Pixels, face: Detection) -> Floats:
         assert face.landmarks is not None
@@ -52,7 +57,7 @@ def aligned_descriptor(recipe: Recipe, file: Path) -> Describe:
 
 
 def basic_descriptor(embed: Callable[[Pixels], Floats]) -> Describe:
-    return lambda rgb, face: embed(cut_out(rgb, face, 224, 1.5))
+    return lambda rgb, face: embed(cut_out(rgb, face, 224, 1.3))
 
 
 def align(rgb: Pixels, landmarks: Floats, recipe: Recipe) -> Pixels:

@@ -1,6 +1,6 @@
 """One photo in, its faces out: the detector, the measures and the descriptor together."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from dayprint.errors import InputError
 from dayprint.pictures import Picture, Pixels
+from dayprint.vision.encoder import ImageEncoder
+from dayprint.vision.faces.cascades import ViolaJones
 from dayprint.vision.faces.descriptors import (
     RECIPES,
     Describe,
@@ -18,8 +20,11 @@ from dayprint.vision.faces.descriptors import (
     basic_descriptor,
     cut_out,
 )
-from dayprint.vision.faces.detectors import Detection, Floats, ViolaJones, YuNet
+from dayprint.vision.faces.detection import Detection, Floats
 from dayprint.vision.faces.outfit import describe_outfit
+from dayprint.vision.faces.yunet import YuNet
+from dayprint.vision.labels import object_scores
+from dayprint.vocabulary import OBJECTS
 
 MEASURES = ("sharpness", "yaw", "pitch")
 """The fields of `Face`, besides its box and score, that a study stores for grouping."""
@@ -50,8 +55,8 @@ class Face:
 class FaceFinder:
     """Safe to share between threads. Without a `descriptor`, faces are only counted.
 
-    `detector` is YuNet's file, or None for Viola–Jones. `embed` is the image model, which
-    describes faces in `basic`.
+    `detector` is YuNet's file, or None for Viola–Jones. The image model, `encoder`, shows
+    Viola–Jones where to look, and describes faces in `basic`.
     """
 
     def __init__(
@@ -59,26 +64,28 @@ class FaceFinder:
         detector: Path | None,
         descriptor: DescriptorName | None,
         descriptor_file: Path | None = None,
-        embed: Callable[[Pixels], Floats] | None = None,
+        encoder: ImageEncoder | None = None,
     ) -> None:
         cv2.setNumThreads(1)  # The cores are busy with other photos.
         self._detector = YuNet(detector) if detector else ViolaJones()
+        self._encoder = encoder
         self._describe: Describe | None = None
-        if descriptor == "basic" and embed:
-            self._describe = basic_descriptor(embed)
+        if descriptor == "basic" and encoder:
+            self._describe = basic_descriptor(encoder)
         elif descriptor in RECIPES and detector and descriptor_file:
             self._describe = aligned_descriptor(RECIPES[descriptor], descriptor_file)
         elif descriptor:
             raise InputError(f"A model that --faces {descriptor} needs is missing.")
 
-    def find(self, picture: Picture) -> list[Face]:
-        """The faces of `picture`, from left to right."""
-        found = self._detector.detect(picture.pixels)
-        if not found:
-            return []
-        longest = max(picture.pixels.shape[:2])
-        pixels = picture.pixels
-        narrowest = min(one.xywh[2] for one in found)
+    def find(self, picture: Picture, with_windows: Floats | None = None) -> list[Face]:
+        """The faces of `picture`, from left to right.
+
+        Pass `encoder.with_windows(picture.pixels)` if it is at hand: Viola–Jones needs it, and
+        would otherwise run the image model a second time.
+        """
+        found = self._detect(picture, with_windows)
+        pixels, longest = picture.pixels, max(picture.pixels.shape[:2])
+        narrowest = min((one.xywh[2] for one in found), default=np.inf)
         if self._describe and narrowest < _ENOUGH_PIXELS:
             pixels = picture.detail(min(int(longest * _ENOUGH_PIXELS / narrowest), _DETAIL_LIMIT))
         faces = []
@@ -89,11 +96,19 @@ class FaceFinder:
                 faces.append(self._face(box, pixels, one.scaled(max(pixels.shape[:2]) / longest)))
         return sorted(faces, key=lambda face: (face.x, face.y))
 
-    def find_boxes(self, rgb: Pixels, generous: bool = True) -> list[tuple[int, int, int, int]]:
-        """Boxes (x, y, w, h) in `rgb`. A generous search, for blurring, takes doubtful ones too."""
-        found = self._detector.detect(rgb, generous)
+    def find_boxes(self, rgb: Pixels) -> list[tuple[int, int, int, int]]:
+        """Boxes (x, y, w, h) to blur in `rgb`: doubtful faces too, and some of them twice."""
+        found = self._detector.detect_generously(rgb)
         boxes = [_inside(one.xywh, rgb.shape[1], rgb.shape[0]) for one in found]
         return sorted(box for box in boxes if min(box[2:]) > 0)
+
+    def _detect(self, picture: Picture, with_windows: Floats | None) -> list[Detection]:
+        if isinstance(self._detector, YuNet):
+            return self._detector.detect(picture)
+        if with_windows is None:
+            assert self._encoder, "Viola–Jones needs the image model"
+            with_windows = self._encoder.with_windows(picture.pixels)
+        return self._detector.detect(picture.pixels, _person_map(with_windows))
 
     def _face(self, box: tuple[int, int, int, int], pixels: Pixels, found: Detection) -> Face:
         descriptor = crop = None
@@ -104,6 +119,13 @@ class FaceFinder:
             crop = cut_out(pixels, found, CROP_SIZE, 1.3)
         sharpness = _sharpness(cut_out(pixels, found, 48, 0.7))
         return Face(*box, found.score, sharpness, *_pose(found.landmarks), descriptor, crop)
+
+
+def _person_map(with_windows: Floats) -> Floats:
+    """Each window's score for a person, as if it were the whole picture."""
+    person = OBJECTS.index("person")
+    scores = np.array([object_scores(np.stack([one, one]))[person] for one in with_windows[1:]])
+    return scores.reshape(math.isqrt(len(scores)), -1)
 
 
 def _inside(xywh: Floats, width: int, height: int) -> tuple[int, int, int, int]:

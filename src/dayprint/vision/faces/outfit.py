@@ -3,7 +3,7 @@
 import numpy as np
 
 from dayprint.pictures import Pixels
-from dayprint.vision.faces.detectors import Detection, Floats
+from dayprint.vision.faces.detection import Detection, Floats
 
 _TINTS, _SHADES = np.linspace(-0.8, 0.8, 7), np.linspace(-0.8, 0.8, 3)
 _SIZE = len(_TINTS) ** 2 * len(_SHADES)
@@ -34,7 +34,7 @@ def _sample(rgb: Pixels, face: Detection, side: float, top: float, bottom: float
     rows, columns = (
         at[(at >= 0) & (at < n)] for at, n in zip((rows, columns), rgb.shape, strict=False)
     )
-    return np.log(rgb[np.ix_(rows, columns)].reshape(-1, 3) + 8.0)
+    return np.log(rgb[np.ix_(rows, columns)].reshape(-1, 3).astype(float) + 8)
 
 
 def _soft_bins(values: Floats, centres: Floats) -> Floats:

@@ -1,0 +1,56 @@
+"""The YuNet face detector, its outputs read as `cv2.FaceDetectorYN` reads them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from dayprint.pictures import Picture, Pixels
+from dayprint.vision.faces.detection import Detection, reduce_by, suppress
+from dayprint.vision.runtime import compile_model
+
+LONGEST, SCORE = 640, 0.6
+_GLANCE_LONGEST, _DOUBTFUL = 320, 0.3
+_SMALL_IN_GLANCE = 24
+_STRIDES, _OVERLAP = (8, 16, 32), 0.3
+
+
+class YuNet:
+    def __init__(self, file: Path) -> None:
+        self._model = compile_model(file, shape=[1, 3, -1, -1])
+
+    def detect(self, picture: Picture) -> list[Detection]:
+        """Faces in `picture.pixels`. Most photos have none, which a glance shows far sooner."""
+        pixels, longest = picture.pixels, max(picture.pixels.shape[:2])
+        hints = self.detect_at(pixels, _GLANCE_LONGEST, _DOUBTFUL)
+        if not hints:
+            return []
+        if min(one.xywh[3] for one in hints) / longest < _SMALL_IN_GLANCE / _GLANCE_LONGEST:
+            pixels = picture.detail(LONGEST)
+        back = longest / max(pixels.shape[:2])
+        return [one.scaled(back) for one in self.detect_at(pixels, LONGEST, SCORE)]
+
+    def detect_generously(self, rgb: Pixels) -> list[Detection]:
+        # The network knows faces of 10 to 300 pixels, so no one size shows it all of them.
+        sizes = (1280, LONGEST, _GLANCE_LONGEST)
+        distinct = {min(size, max(rgb.shape[:2])) for size in sizes}
+        return [one for size in distinct for one in self.detect_at(rgb, size, _DOUBTFUL)]
+
+    def detect_at(self, rgb: Pixels, longest: int, least: float) -> list[Detection]:
+        """Faces that score at least `least` once `rgb` is reduced to `longest` a side."""
+        factor = max(1, max(rgb.shape[:2]) / longest)
+        small = reduce_by(rgb, factor)
+        height, width = (side + -side % _STRIDES[-1] for side in small.shape[:2])
+        bgr = np.zeros((1, 3, height, width), np.float32)
+        bgr[0, :, : small.shape[0], : small.shape[1]] = small.transpose(2, 0, 1)[::-1]
+        outputs = [output[0] for output in self._model(bgr).values()]
+        found = []
+        for level, stride in enumerate(_STRIDES):
+            face, thing, boxes, points = outputs[level :: len(_STRIDES)]
+            scores = np.sqrt(face.clip(0, 1) * thing.clip(0, 1)).ravel()
+            for cell in np.flatnonzero(scores >= least):
+                corner = np.array(divmod(cell, width // stride)[::-1])
+                size = np.exp(boxes[cell, 2:])
+                xywh = np.concatenate([corner + boxes[cell, :2] - size / 2, size])
+                one = Detection(xywh, float(scores[cell]), corner + points[cell].reshape(5, 2))
+                found.append(one.scaled(stride * factor))
+        return suppress(found, _OVERLAP)
