@@ -21,13 +21,20 @@ from dayprint.vision.siglip import image_graph
 from dayprint.vision.weights import ModelFiles
 
 # Every how many photos to take of each set. No set on which labels are scored is among them.
-CALIBRATION = {"wider/*.jpg": 1, "face-tracks/*/*.jpg": 4, "metadata/ianare/*.jpg": 1, "cfp/*/*.jpg": 50}
+CALIBRATION = {
+    "wider/*.jpg": 1,
+    "face-tracks/*/*.jpg": 4,
+    "metadata/ianare/*.jpg": 1,
+    "cfp/*/*.jpg": 50,
+}
 
 
 def measure_ranges():
     """The lowest, highest and mean value of each channel that enters a matrix product."""
     data = Path(os.environ["DAYPRINT_TEST_DATA"])
-    model = compile_model(image_graph(Layers(ModelFiles().get("siglip"), "vision", tapped=True), {}))
+    model = compile_model(
+        image_graph(Layers(ModelFiles().get("siglip"), "vision", tapped=True), {})
+    )
     seen = defaultdict(list)
     for pattern, step in CALIBRATION.items():
         for path in sorted(data.glob(pattern))[::step]:

@@ -5,6 +5,10 @@ class DayprintError(Exception):
     """Something outside dayprint stopped the job: a download, a full disk, another writer."""
 
 
+class BusyError(DayprintError):
+    """Another process is writing to the study."""
+
+
 class InputError(DayprintError):
     """A file, folder or setting is at fault. The message names the cause and the way out."""
 

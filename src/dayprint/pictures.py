@@ -93,6 +93,19 @@ def decode(
         return Picture(_reduced(image, longest), width, height, path, orientation)
 
 
+def decode_unchanged(
+    path: Path, size: int, orientation: int | None, frame: float | None, longest: int = 640
+) -> Picture:
+    """Decode a file that was met before, unless another has since taken its place."""
+    try:
+        unchanged = path.stat().st_size == size
+    except OSError:
+        raise UnreadablePhotoError("the file is not there now; is its drive plugged in?") from None
+    if not unchanged:
+        raise UnreadablePhotoError("the file has changed; run its folder again")
+    return decode(path, orientation=orientation, frame=frame, longest=longest)
+
+
 def _reduced(image: Image.Image, longest: int) -> Pixels:
     if image.mode.startswith("I;16"):
         # Pillow's own conversion clips 16-bit grey to white instead of scaling it.

@@ -15,6 +15,14 @@ class Column:
     private: bool = False
     """Left out of exports. Dates, `wearer` and `person` need no mark: exports replace them."""
 
+    @property
+    def kind(self) -> str:
+        """The type in a reader's words."""
+        if self.dtype.is_numeric():
+            return "whole number" if self.dtype.is_integer() else "number"
+        words = {pl.Boolean: "true or false", pl.Date: "date", pl.Datetime: "time", pl.List: "list"}
+        return words.get(self.dtype.base_type(), "text")
+
 
 @dataclass(frozen=True)
 class Table:

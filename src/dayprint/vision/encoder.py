@@ -1,7 +1,6 @@
 """Pictures and words to embeddings, with each graph built once and kept in the cache."""
 
 import hashlib
-import platform
 from collections.abc import Callable
 from pathlib import Path
 
@@ -27,10 +26,10 @@ _GRAPH_SOURCES = ("encoder.py", "graph.py", "layers.py", "merging.py", "siglip.p
 
 def best_precision(device: str) -> str:
     """Integers where the processor multiplies them faster than floats: x86 since AVX2."""
-    from numpy._core._multiarray_umath import __cpu_features__ as features
+    avx2 = 11  # OpenCV's number for the feature, which its Python module does not name.
+    import cv2
 
-    x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return "int8-merged" if device == "cpu" and x86 and features["AVX2"] else "fp32"
+    return "int8-merged" if device == "cpu" and cv2.checkHardwareSupport(avx2) else "fp32"
 
 
 def shrink(rgb: Pixels) -> Pixels:

@@ -27,7 +27,9 @@ class Graph:
         self._nodes.append(helper.make_node(op, names, outputs, **attributes))
         return outputs
 
-    def serialise(self, given: str, dtype: type, shape: list[int], outputs: dict[str, str]) -> bytes:
+    def serialise(
+        self, given: str, dtype: type, shape: list[int], outputs: dict[str, str]
+    ) -> bytes:
         """Finish a graph that has the one input `given`, and float outputs."""
         renamed = {value: name for name, value in outputs.items()}
         for node in self._nodes:

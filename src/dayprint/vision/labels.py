@@ -16,13 +16,18 @@ LOGIT_SCALE = 112.67
 """The model's own, from a cosine to a logit."""
 OBJECT_THRESHOLD = 0.23
 
-# These sit beside larger things, which take most of a window's probability.
+# COCO's commonest classes sit beside larger things, which take most of the probability.
 _EASILY_OUTSHONE = np.isin(
     OBJECTS,
-    "person,chair,car,dining table,cup,bottle,bowl,handbag,truck,bench,backpack,book".split(","),
+    [
+        *("person", "chair", "car", "dining table", "cup", "bottle"),
+        *("bowl", "handbag", "truck", "bench", "backpack", "book"),
+    ],
 )
-_QUALIFIERS = """indoor outdoor natural urban public cultivated wild broadleaf sand baseball football
-    hockey soccer""".split()
+_QUALIFIERS = (
+    *("indoor", "outdoor", "natural", "urban", "public", "cultivated", "wild", "broadleaf"),
+    *("sand", "baseball", "football", "hockey", "soccer"),
+)
 
 
 def prompts() -> dict[str, dict[str, list[str]]]:

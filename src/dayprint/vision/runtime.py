@@ -21,6 +21,7 @@ Model = Callable[[NDArray[Any]], dict[str, NDArray[Any]]]
 
 _OPENVINO = {"cpu": "CPU", "intel-gpu": "GPU"}
 _ONNX_RUNTIME = {"onnxruntime": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+DEVICES = (*_OPENVINO, *_ONNX_RUNTIME)
 
 
 def cores() -> int:

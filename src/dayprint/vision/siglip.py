@@ -82,7 +82,9 @@ def _pool(layers: Layers, x: str, tokens: Tokens) -> str:
     # The query is a constant, so it folds into the key projection.
     query = (weights[0] @ layers.weight("head.probe").ravel() + biases[0]) * _HEAD_WIDTH**-0.5
     probe = (query[:, None] * weights[1]).reshape(_HEADS, _HEAD_WIDTH, WIDTH).sum(axis=1)
-    scores = g("Reshape", g("Transpose", g("MatMul", x, probe.T), perm=[0, 2, 1]), [1, _HEADS, 1, -1])
+    scores = g(
+        "Reshape", g("Transpose", g("MatMul", x, probe.T), perm=[0, 2, 1]), [1, _HEADS, 1, -1]
+    )
     patches_inside = g("MatMul", _windows(), g("Transpose", tokens.patches))
     attention = g("Softmax", g("Add", scores, g("Log", g("Max", patches_inside, 1e-30))), axis=-1)
     values = layers.linear(x, "head.values", (weights[2], biases[2]))

@@ -117,7 +117,9 @@ class ModelFiles:
             cause = error.__cause__ or error
             status = getattr(getattr(cause, "response", None), "status_code", None)
             if status in (401, 403, 404, 410):
-                raise RefusedError(f"The hub refused {file.title} ({status}): {by_hand}.") from error
+                raise RefusedError(
+                    f"The hub refused {file.title} ({status}): {by_hand}."
+                ) from error
             reason = (str(cause).strip() or type(cause).__name__).splitlines()[0].rstrip(".")
             raise DayprintError(
                 f"Could not download {file.title}: {reason}. "

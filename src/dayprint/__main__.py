@@ -1,0 +1,3 @@
+from dayprint.cli import main
+
+main()

@@ -1,0 +1,63 @@
+"""Thumbnails that may leave the study: faces blurred, no metadata, and names that tell nothing."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from dayprint.api.originals import read_original
+from dayprint.api.settings import stored_recipe
+from dayprint.errors import InputError
+from dayprint.pictures import Pixels
+from dayprint.study import folder as files
+from dayprint.study.store import Store
+from dayprint.vision.weights import ModelFiles
+
+Box = tuple[float, float, float, float]
+_MARGIN = 0.35
+_CELLS = 3
+
+
+def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[[str], str | None]:
+    """A function that writes the thumbnail of a photo's key under `out`, and gives its link."""
+    from dayprint.vision.faces import FaceFinder
+    from dayprint.vision.labeller import as_jpeg
+
+    if store.setting("erased") or not stored_recipe(store):
+        raise InputError("The study has no pictures to export.")
+    # Viola–Jones misses over half of the faces in wearable photos: too many to call them blurred.
+    finder = FaceFinder(models.get("yunet"), None)
+    (out / files.THUMBNAILS).mkdir()
+    written: list[str] = []
+
+    @cache
+    def link(key: str) -> str | None:
+        labelled = "key = ? AND state = 'done' AND set_aside IS NULL AND file IS NOT NULL"
+        id_ = store.value(f"SELECT id FROM photos WHERE {labelled}", key)
+        if id_ is None:  # A face's crop, or a table's row.
+            return None
+        picture = read_original(store, key, 1024)
+        scale = picture.pixels.shape[1] / picture.width
+        known = store.execute("SELECT x, y, w, h FROM faces WHERE photo = ?", (id_,))
+        boxes: list[Box] = [(x * scale, y * scale, w * scale, h * scale) for x, y, w, h in known]
+        pixels = blur(picture.pixels, [*boxes, *finder.find_boxes(picture.pixels)])
+        written.append(f"{files.THUMBNAILS}/{len(written) + 1}.jpg")
+        (out / written[-1]).write_bytes(as_jpeg(pixels))
+        return written[-1]
+
+    return link
+
+
+def blur(rgb: Pixels, boxes: list[Box]) -> Pixels:
+    """Leave only a few averages of each face: a Gaussian blur can be partly undone."""
+    image = Image.fromarray(rgb)
+    for x, y, w, h in boxes:
+        left, top = max(0, int(x - _MARGIN * w)), max(0, int(y - _MARGIN * h))
+        right = min(image.width, int(x + (1 + _MARGIN) * w) + 1)
+        bottom = min(image.height, int(y + (1 + _MARGIN) * h) + 1)
+        face = image.crop((left, top, right, bottom))
+        coarse = face.resize((_CELLS, _CELLS), Image.Resampling.BOX)
+        image.paste(coarse.resize(face.size, Image.Resampling.BILINEAR), (left, top))
+    return np.asarray(image)

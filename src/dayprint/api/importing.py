@@ -1,0 +1,256 @@
+"""Add a source to the study, all of it or none: whose it is, and what is refused."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from dayprint import sources
+from dayprint.api import arrivals
+from dayprint.api.arrivals import Arrivals
+from dayprint.api.clock import set_aside_by_time, with_clock
+from dayprint.api.moments import IN_STUDY
+from dayprint.api.progress import Progress
+from dayprint.errors import InputError
+from dayprint.study import wearers
+from dayprint.study.store import Store
+from dayprint.study.wearers import Wearer
+
+DEFAULT_WEARER = "wearer"
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Import:
+    """What the user says about a source, checked."""
+
+    wearer: str | None = None
+    cohort: bool = False
+    zone: str | None = None
+    shifts: Sequence[sources.ClockShift] = ()
+    roster: dict[str, sources.Window] | None = None
+    hints: sources.Hints = field(default_factory=sources.Hints)
+    date_order: sources.DateOrder | None = None
+    hold: bool = False
+    """Whether new photos wait, unlabelled, for the wearer to sign them off."""
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        wearer: str | None = None,
+        cohort: bool = False,
+        tz: str | None = None,
+        date: dt.date | str | None = None,
+        shifts: Sequence[str] = (),
+        roster: str | Path | None = None,
+        date_order: sources.DateOrder | None = None,
+        use_mtime: bool = False,
+        video_start: dt.datetime | str | None = None,
+        video_interval: float | None = None,
+        review: bool = False,
+    ) -> "Import":
+        """Each argument is the flag of the same name on `dayprint run`."""
+        if date_order not in (None, "dmy", "mdy"):
+            raise InputError(f"--date-order is dmy or mdy, not {date_order!r}.")
+        day = sources.parse_time(str(date)).date() if date else None
+        start = sources.parse_time(str(video_start)) if video_start else None
+        return cls(
+            wearer,
+            cohort,
+            sources.check_zone(tz) if tz else None,
+            [
+                sources.parse_shift(text)
+                for text in ([shifts] if isinstance(shifts, str) else shifts)
+            ],
+            sources.read_roster(Path(roster), date_order) if roster else None,
+            sources.Hints(day, use_mtime, start, video_interval),
+            date_order,
+            review,
+        )
+
+
+Part = tuple[str | None, str, Callable[[Wearer], Arrivals]]
+"""One wearer's share of a source: their name if it gives one, its path, and how to read it."""
+
+
+def add_source(store: Store, source: Path, how: Import, progress: Progress) -> Counter[str]:
+    """Count the rows that were `new`, `changed`, and left out as `forgotten`."""
+    source = source.expanduser().resolve()
+    if not str(source).isprintable():
+        raise InputError(f"The path {str(source)!r} has bytes that are not text. Rename it.")
+    if store.setting("simulated"):
+        raise InputError(
+            f"{store.folder} holds the simulated demo. Give real data another --study."
+        )
+    if sources.is_label_table(source):
+        table = sources.read_label_table(source, date_order=how.date_order, date=how.hints.date)
+        return add_table(store, str(source), table, how, progress)
+    if store.setting("erased"):
+        raise InputError("This study's pictures were erased, so it takes no more photos.")
+    folders = sources.wearer_folders(source) if how.cohort else {None: source}
+    read = partial(arrivals.from_folder, store, hints=how.hints, progress=progress)
+    parts = [(name, str(path), partial(read, folder=path)) for name, path in folders.items()]
+    return _add(store, parts, how, progress)
+
+
+def add_table(
+    store: Store, path: str, table: sources.LabelTable, how: Import, progress: Progress
+) -> Counter[str]:
+    if how.cohort and "wearer" not in table.rows:
+        raise InputError("With --cohort, a table needs a wearer column.")
+    if table.ignored:
+        progress.note(f"These columns are not used: {', '.join(table.ignored[:20])}.")
+    shares = table.rows.partition_by("wearer") if "wearer" in table.rows else [table.rows]
+    parts: list[Part] = []
+    for rows in shares:
+        # Rows that could not be read may be anybody's, and are listed once.
+        share = replace(table, rows=rows, skipped=table.skipped.clear() if parts else table.skipped)
+        read = partial(arrivals.from_table, store, path=path, table=share)
+        parts.append((rows["wearer"][0] if "wearer" in rows else None, path, read))
+    return _add(store, parts, how, progress)
+
+
+def set_clocks(store: Store, how: Import) -> None:
+    """Apply a zone, shifts or a roster to wearers who are in the study already."""
+    chosen = []
+    if how.wearer or how.zone or how.shifts:
+        chosen = [wearers.the_wearer(store, how.wearer)]
+    elif how.roster:
+        chosen = wearers.all_wearers(store)
+    for before in chosen:
+        _settle(store, before, wearers.save_wearer(store, _clocked(before, how, among_many=False)))
+    _refuse_shared_photos(store)
+
+
+def _add(store: Store, parts: Sequence[Part], how: Import, progress: Progress) -> Counter[str]:
+    counts, faults = Counter[str](), []
+    parts = list(_chosen(parts, how))
+    for name, path, read in parts:
+        before = _wearer_for(store, name, how)
+        wearer = _clocked(before, how, among_many=len(parts) > 1)
+        found = read(wearer)
+        counts.update(new=found.new.height, changed=found.changed.height, forgotten=found.forgotten)
+        if name is None and not found.related and _has_photos(store, before):
+            raise InputError(
+                f"Nothing shows that {path} is {before.name}'s, whom the study already has. "
+                f"Say whose it is: --wearer {before.name}, or --wearer with another name."
+            )
+        store.execute("SAVEPOINT part")
+        wearer = _store(store, wearers.save_wearer(store, wearer), path, found, how)
+        _settle(store, before, wearer)
+        if fault := _nothing_usable(store, wearer, path, found):
+            store.execute("ROLLBACK TO part")
+            faults += [] if found.forgotten else [fault]
+        store.execute("RELEASE part")
+    if len(faults) == len(parts):
+        raise InputError(faults[0])
+    for fault in faults:
+        progress.note(fault)
+    wearers.drop_empty_sources(store)
+    _refuse_shared_photos(store)
+    return counts
+
+
+def _chosen(parts: Sequence[Part], how: Import) -> Iterator[Part]:
+    names = Counter(wearers.folded(name) for name, _, _ in parts if name)
+    if twice := [name for name, count in names.items() if count > 1]:
+        raise InputError(f"Two wearers are called {twice[0]!r}, but for case or spacing.")
+    if how.wearer and names and wearers.folded(how.wearer) not in names:
+        raise InputError(
+            f"The source names its own wearers, and {how.wearer!r} is not one of them."
+        )
+    if how.shifts and len(parts) > 1 and not how.wearer:
+        raise InputError("--shift corrects one wearer's clock. Name them with --wearer.")
+    lone_rostered = next(iter(how.roster)) if how.roster and len(how.roster) == 1 else None
+    for name, path, read in parts:
+        if name is None:
+            yield how.wearer or lone_rostered, path, read
+        elif not how.wearer or wearers.folded(name) == wearers.folded(how.wearer):
+            yield name, path, read
+
+
+def _wearer_for(store: Store, name: str | None, how: Import) -> Wearer:
+    if name is None:
+        if wearers.all_wearers(store):
+            return wearers.the_wearer(store, None)
+        if how.roster:
+            raise InputError("The roster has several wearers. Give --wearer, or --cohort.")
+        return Wearer(DEFAULT_WEARER)
+    name = " ".join(name.split())
+    if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+        raise InputError(f"A wearer's name needs 1 to {LONGEST_NAME} printable characters.")
+    return wearers.find_wearer(store, name) or Wearer(name)
+
+
+def _clocked(wearer: Wearer, how: Import, *, among_many: bool) -> Wearer:
+    windows = {wearers.folded(name): window for name, window in (how.roster or {}).items()}
+    window = windows.get(wearers.folded(wearer.name))
+    if how.roster and not window:
+        raise InputError(f"{wearer.name} is not in the roster. Add a row for them.")
+    # A cohort's --tz is for those to whom no roster has given a zone.
+    zone = None if among_many and wearer.clock.get("zone_from_roster") else how.zone
+    return with_clock(wearer, zone, how.shifts, window)
+
+
+def _store(store: Store, wearer: Wearer, path: str, found: Arrivals, how: Import) -> Wearer:
+    date = str(how.hints.date) if how.hints.date and found.new.height else None
+    source = wearers.save_source(store, wearer.id, path, date)
+    new = found.new.with_columns(wearer=wearer.id, source=source)
+    if how.hold:
+        new = new.with_columns(pl.col("state").replace("new", "held"))
+    store.delete("photos", found.gone)
+    store.update("photos", found.changed.with_columns(source=source))
+    store.insert("photos", new)
+    listed = store.frame(found.skipped.schema, "skipped WHERE source = ? ORDER BY rowid", source)
+    store.execute("DELETE FROM skipped WHERE source = ?", (source,))
+    store.insert("skipped", found.skipped.with_columns(source=source))
+    if new.height or found.changed.height or len(found.gone) or not listed.equals(found.skipped):
+        wearers.touch(store, wearer.id)
+    return wearers.the_wearer(store, wearer.name)
+
+
+def _settle(store: Store, before: Wearer, after: Wearer) -> None:
+    if before != after:
+        set_aside_by_time(store, after)
+        wearers.touch(store, after.id)
+
+
+def _has_photos(store: Store, wearer: Wearer) -> bool:
+    return bool(store.value(f"SELECT 1 FROM photos WHERE wearer = ? AND {IN_STUDY}", wearer.id))
+
+
+def _nothing_usable(store: Store, wearer: Wearer, path: str, found: Arrivals) -> str | None:
+    source, _ = wearers.sources_of(store, wearer.id)[path]
+    reasons = store.frame({"set_aside": pl.String}, "photos WHERE source = ?", source).to_series()
+    if reasons.has_nulls():
+        return None
+    commonest = pl.concat([found.skipped["reason"], reasons]).mode().min()
+    return f"Nothing in {path} can be used for {wearer.name}: {commonest!s}."
+
+
+def _refuse_shared_photos(store: Store) -> None:
+    if len(wearers.all_wearers(store)) < 2:
+        return
+    shared = "SELECT key FROM photos GROUP BY key HAVING count(*) > 1"
+    clash = store.execute(
+        "SELECT min(photo), min(name), max(name) FROM photos JOIN wearers ON wearer = wearers.id "
+        f"WHERE key IN ({shared}) AND set_aside IS NULL GROUP BY key HAVING count(*) > 1"
+    ).fetchone()
+    if clash:
+        raise InputError(
+            "{} would belong to both {} and {}. If they shared a camera, give a --roster that "
+            "says who had it when.".format(*clash)
+        )
+    # A corrected roster hands photos over. What was made of them does not stay with the first.
+    handed_over = (
+        f"SELECT id FROM photos AS old WHERE key IN ({shared}) AND set_aside IS NOT NULL AND "
+        "state = 'done' AND EXISTS (SELECT 1 FROM photos WHERE key = old.key AND set_aside IS NULL)"
+    )
+    for table in ("views", "faces"):
+        store.execute(f"DELETE FROM {table} WHERE photo IN ({handed_over})")
+    store.execute(f"UPDATE photos SET state = 'new', change = NULL WHERE id IN ({handed_over})")

@@ -1,0 +1,104 @@
+"""Make a study's tables fit to share: no names, no dates, no paths."""
+
+from datetime import date
+
+import polars as pl
+
+from dayprint.api.tables import TABLES
+from dayprint.schema import TIME, Column, Table, Tables
+
+FIRST_MONDAY = date(2001, 1, 1)
+"""Every wearer's days are moved, by whole weeks, to begin in this week."""
+_WEEKDAYS = dict(enumerate(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"], start=1))
+
+
+def anonymise(tables: Tables, aliases: dict[str, str]) -> Tables:
+    """The same tables and columns, with pseudonyms, moved dates, and private columns emptied.
+
+    `key` is kept, for the report to find pictures by. `shareable` drops it.
+    """
+    first = tables["days"].group_by("wearer").agg(first=pl.col("day").min())
+    moves = dict(
+        first.select("wearer", pl.col("first").dt.truncate("1w") - FIRST_MONDAY).iter_rows()
+    )
+    move = pl.col("wearer").replace_strict(moves, default=None, return_dtype=pl.Duration)
+    people = _person_aliases(tables["people"])
+    tables = tables | {"patterns": tables["patterns"].with_columns(name="description")}
+    result = {}
+    for name, table in tables.items():
+        columns = TABLES[name].columns
+        private = [column for column in columns if columns[column].private and column != "key"]
+        table = table.with_columns(
+            pl.lit(None, columns[column].dtype).alias(column) for column in private
+        )
+        result[name] = table.with_columns(
+            pl.col(pl.Date, TIME) - move,
+            *(
+                _with_wearer(column)
+                .replace_strict(people, default=None, return_dtype=pl.String)
+                .alias(column)
+                for column in columns
+                if "person" in column.split("_") and columns[column].dtype == pl.String
+            ),
+            pl.col("wearer").replace_strict(aliases, return_dtype=pl.String),
+        ).sort(_order(name), maintain_order=True)
+    return result
+
+
+def shareable(name: str, tables: Tables, day_start_hour: int) -> tuple[pl.DataFrame, Table]:
+    """An anonymised table with study days in place of dates, and what its columns now mean."""
+    firsts = dict(tables["days"].group_by("wearer").agg(pl.col("day").min()).iter_rows())
+    first = pl.col("wearer").replace_strict(firsts, default=None, return_dtype=pl.Date)
+
+    def study_day(day: pl.Expr) -> pl.Expr:
+        return (day - first).dt.total_days() + 1
+
+    declared = TABLES[name]
+    chosen: dict[str, tuple[pl.Expr, Column]] = {}
+    for column, about in declared.columns.items():
+        value = pl.col(column)
+        if about.private:
+            continue
+        if about.dtype == pl.Date:
+            chosen["study_day"] = study_day(value), Column(pl.Int64, "1 on the wearer's first day.")
+            weekday = value.dt.weekday().replace_strict(_WEEKDAYS, return_dtype=pl.String)
+            chosen["weekday"] = weekday, Column(pl.String, "Mon to Sun.")
+        elif about.dtype == TIME:
+            chosen[column] = value.dt.to_string("%H:%M:%S"), Column(pl.String, about.about)
+            if "day" not in declared.columns:
+                day = study_day((value - pl.duration(hours=day_start_hour)).dt.date())
+                chosen[f"{column}_study_day"] = (
+                    day,
+                    Column(pl.Int64, f"The study day of `{column}`."),
+                )
+        else:
+            chosen[column] = value, about
+    values = [value.alias(column) for column, (value, _) in chosen.items()]
+    others = [pl.exclude(*declared.columns)] if declared.others else []
+    columns = {column: about for column, (_, about) in chosen.items()}
+    return tables[name].select(*values, *others), Table(declared.about, columns, declared.others)
+
+
+def _with_wearer(column: str) -> pl.Expr:
+    return pl.col("wearer") + "\n" + pl.col(column)
+
+
+def _person_aliases(people: pl.DataFrame) -> dict[str, str]:
+    """Ids that dayprint gave stay. Names from a label table are numbered by first sighting."""
+    person = pl.col("person")
+    ours = person.str.contains(r"^P\d{3,7}$").all().over("wearer")
+    number = (pl.int_range(pl.len()).over("wearer") + 1).cast(pl.String).str.zfill(3)
+    alias = pl.when(ours).then(person).otherwise("P" + number)
+    return dict(
+        people.sort("first_seen", "person").select(_with_wearer("person"), alias).iter_rows()
+    )
+
+
+def _order(name: str) -> list[str]:
+    # Rows left in the order of the real names would hint at them.
+    by_person = {
+        "people": ["person"],
+        "pairs": ["person_a", "person_b"],
+        "routine_people": ["pattern", "person"],
+    }
+    return ["wearer", *by_person.get(name, [])]

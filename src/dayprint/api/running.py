@@ -1,0 +1,149 @@
+"""The main job: add a source, label what waits, analyse, and write the results."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from dayprint.api.clock import timed
+from dayprint.api.importing import Import, add_source, set_clocks
+from dayprint.api.labelling import label_waiting, settle_recipe
+from dayprint.api.moments import IN_STUDY, skipped_files
+from dayprint.api.publishing import publish
+from dayprint.api.settings import stored_recipe, stored_settings
+from dayprint.api.workspace import Workspace
+from dayprint.errors import InputError
+from dayprint.study import folder as files
+from dayprint.study.photos import CLOCK, read_photos
+from dayprint.study.store import Store, open_store
+from dayprint.study.wearers import Wearer, all_wearers
+from dayprint.timeline import build_timeline
+from dayprint.vision.recipe import ModelChoice
+
+
+@dataclass(frozen=True)
+class Summary:
+    added: int
+    """Photos or rows that were new to the study."""
+    labelled: int
+    forgotten: int
+    """Those left out because they were forgotten earlier."""
+    wearers: pl.DataFrame
+    """`wearer`, `photos`, `days`, `valid_days`, `patterns`, `people`, `held`."""
+    skipped: pl.DataFrame
+    method: str
+    face_models: str | None
+    report: Path
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What the study would hold after a run."""
+
+    added: int
+    forgotten: int
+    cameras: pl.DataFrame
+    """`wearer`, `zone`, `camera`, `time_source`, `photos`, `days`, `first`, `last`."""
+    skipped: pl.DataFrame
+
+
+def run(
+    workspace: Workspace,
+    source: Path | None,
+    how: Import,
+    choice: ModelChoice,
+    cluster: str | None,
+    changes: Mapping[str, Any],
+) -> Summary:
+    # A study that this run would have begun is removed again if its source is refused.
+    with workspace.writing(create=source is not None) as store, store.transaction():
+        settings = stored_settings(store).changed(changes)
+        counts = _bring_in(workspace, store, source, how)
+    with workspace.writing() as store:
+        settle_recipe(store, workspace.models, choice)
+        labelled = label_waiting(
+            store, workspace.models, choice.device, cluster, workspace.progress
+        )
+        tables = publish(store, settings, workspace.progress)
+        if tables["photos"].is_empty() and tables["skipped"].height:
+            raise InputError(f"No photo can be used: {tables['skipped']['reason'].mode().min()!s}.")
+        recipe = stored_recipe(store)
+        return Summary(
+            counts["new"],
+            labelled,
+            counts["forgotten"],
+            overview(
+                store, tables["days"], tables["patterns"], tables["social"], tables["interactions"]
+            ),
+            tables["skipped"],
+            settings.routines.method,
+            recipe.face_models if recipe else None,
+            store.folder / files.REPORT,
+        )
+
+
+def preview(workspace: Workspace, source: Path | None, how: Import) -> Preview:
+    """Import for real, look, and take it all back, so that it cannot differ from a run."""
+    exists = (workspace.folder / files.DATABASE).exists()
+    with workspace.lock, open_store(workspace.folder, write=exists, create=bool(source)) as store:
+        store.execute("BEGIN")
+        counts = _bring_in(workspace, store, source, how)
+        wearers = all_wearers(store) or [Wearer("")]
+        cameras = pl.concat(_cameras(store, wearer) for wearer in wearers)
+        skipped = pl.concat(skipped_files(store, wearer) for wearer in wearers)
+        store.execute("ROLLBACK")
+    return Preview(counts["new"], counts["forgotten"], cameras, skipped)
+
+
+def overview(
+    store: Store,
+    days: pl.DataFrame,
+    patterns: pl.DataFrame,
+    social: pl.DataFrame,
+    interactions: pl.DataFrame,
+) -> pl.DataFrame:
+    held = (
+        "(SELECT count(*) FROM photos WHERE wearer = wearers.id AND state = 'held' "
+        f"AND {IN_STUDY}) AS held"
+    )
+    wearers = store.frame(
+        {"wearer": pl.String, "held": pl.Int64}, f"(SELECT name AS wearer, {held} FROM wearers)"
+    )
+    counted = days.group_by("wearer").agg(
+        pl.sum("photos"), days=pl.len(), valid_days=pl.sum("valid")
+    )
+    identified = social.filter(pl.col("people_per_day").is_not_null()).select("wearer", people=0)
+    met = interactions.group_by("wearer").agg(people=pl.n_unique("person").cast(pl.Int32))
+    return (
+        wearers.join(counted, "wearer", "left")
+        .join(patterns.group_by("wearer").len("patterns"), "wearer", "left")
+        .fill_null(0)
+        .join(pl.concat([met, identified]).unique("wearer", keep="first"), "wearer", "left")
+        .select(pl.exclude("held"), "held")
+        .sort("wearer")
+    )
+
+
+def _bring_in(workspace: Workspace, store: Store, source: Path | None, how: Import) -> Counter[str]:
+    if source is not None:
+        return add_source(store, source, how, workspace.progress)
+    set_clocks(store, how)
+    return Counter()
+
+
+def _cameras(store: Store, wearer: Wearer) -> pl.DataFrame:
+    photos = read_photos(store, wearer.id, "camera", "time_source", *CLOCK, where=IN_STUDY)
+    hour = stored_settings(store).days.day_start_hour
+    return (
+        build_timeline(timed(photos, wearer), day_start_hour=hour)
+        .group_by("camera", "time_source", maintain_order=True)
+        .agg(photos=pl.len(), days=pl.n_unique("day"), first=pl.min("time"), last=pl.max("time"))
+        .select(
+            pl.lit(wearer.name).alias("wearer"),
+            pl.lit(wearer.zone, pl.String).alias("zone"),
+            pl.all(),
+        )
+    )

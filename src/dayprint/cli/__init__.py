@@ -1,0 +1,46 @@
+"""The `dayprint` command, a thin skin over `dayprint.Study`.
+
+Nothing here imports the library at the top, so that `--help` answers at once.
+"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from dayprint import __version__
+from dayprint.cli import codes, explore, models, people, privacy, run
+from dayprint.errors import DayprintError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for group in (run, explore, privacy):
+    app.add_typer(group.app)
+for name, group in {"people": people, "codes": codes, "models": models}.items():
+    app.add_typer(group.app, name=name)
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Routines and social life from wearable-camera photos, on your own computer."""
+    if version:
+        print(f"dayprint {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    # A console that cannot show a letter of someone's name is no reason to fail.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="dayprint")
+    except DayprintError as error:
+        from dayprint.cli.console import say
+
+        say(f"dayprint: {error}", aside=True)
+        sys.exit(2)

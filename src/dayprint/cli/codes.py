@@ -1,0 +1,87 @@
+"""`dayprint codes`: a study's own labels, and agreement with people's coding."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from dayprint.cli.common import (
+    DEFAULT_STUDY,
+    DateOrderOption,
+    ModelsOption,
+    StudyOption,
+    WearerOption,
+    opened,
+)
+
+if TYPE_CHECKING:
+    from dayprint.api.codes import Agreement
+
+app = typer.Typer(no_args_is_help=True, help="Label with your own scheme, and measure agreement.")
+Field = Annotated[str, typer.Option(metavar="activity|scene", help="Which label.")]
+Sample = Annotated[
+    Path | None, typer.Argument(help="A table that you coded; by default, the app's corrections.")
+]
+
+
+@app.command()
+def use(
+    vocabulary: Path,
+    field: Field = "activity",
+    study: StudyOption = DEFAULT_STUDY,
+    models: ModelsOption = None,
+) -> None:
+    """Relabel with a vocabulary: a table of label and description."""
+    with opened(study, models) as opened_study:
+        opened_study.codes.use(vocabulary, field=field)
+    print("Relabelled. The tables and the report are up to date.")
+
+
+@app.command()
+def reset(field: Field = "activity", study: StudyOption = DEFAULT_STUDY) -> None:
+    """Go back to dayprint's own labels."""
+    with opened(study) as opened_study:
+        opened_study.codes.use(None, field=field)
+    print("Relabelled. The tables and the report are up to date.")
+
+
+@app.command()
+def agreement(
+    sample: Sample = None,
+    field: Field = "activity",
+    study: StudyOption = DEFAULT_STUDY,
+    wearer: WearerOption = None,
+    date_order: DateOrderOption = None,
+) -> None:
+    """Cohen's kappa and the confusion table, between your coding and the model's."""
+    about: dict[str, Any] = {"field": field, "wearer": wearer, "date_order": date_order}
+    with opened(study) as opened_study:
+        _show("Uncorrected labels", opened_study.codes.agreement(sample, **about))
+
+
+@app.command()
+def fit(
+    sample: Sample = None,
+    field: Field = "activity",
+    apply: Annotated[bool, typer.Option(help="Relabel the study with it.")] = True,
+    study: StudyOption = DEFAULT_STUDY,
+    wearer: WearerOption = None,
+    date_order: DateOrderOption = None,
+) -> None:
+    """Learn your codes from a sample, scored on held-out wearers or days."""
+    about: dict[str, Any] = {"field": field, "wearer": wearer, "date_order": date_order}
+    with opened(study) as opened_study:
+        fitted = opened_study.codes.fit(sample, apply=apply, **about)
+    _show("Uncorrected labels before", fitted.before, confusion=False)
+    _show(f"The classifier, on held-out {fitted.held_out_by}s", fitted.classifier)
+    print("Relabelled." if apply else "Nothing was relabelled.")
+
+
+def _show(title: str, found: "Agreement", *, confusion: bool = True) -> None:
+    from dayprint.cli.console import counted, say, show
+
+    kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
+    photos = counted(found.photos, "photo")
+    say(f"{title}: kappa {kappa}, {found.accuracy:.0%} agree, on {photos}. {found.note}")
+    if confusion:
+        show(found.confusion)

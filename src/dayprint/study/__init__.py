@@ -1,0 +1,1 @@
+"""The store: a private folder with one SQLite file, thumbnails and cached results."""

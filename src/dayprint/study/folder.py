@@ -1,0 +1,76 @@
+"""The files of a study besides its database, and how to replace them whole."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dayprint.errors import InputError
+
+DATABASE = "study.sqlite"
+LOCK = "study.lock"
+REPORT = "report.html"
+TABLES = "tables"
+THUMBNAILS = "thumbnails"
+CACHE = "cache"
+KEY = re.compile(r"[0-9a-f]{16}(-[0-9]+)?")
+"""A photo's key, or a face's id."""
+_SCRATCH = ".partial"
+_HARMLESS = {DATABASE, LOCK, ".gitignore", ".DS_Store", "desktop.ini", "Thumbs.db"}
+
+
+@contextmanager
+def new_study(folder: Path) -> Iterator[None]:
+    """Make `folder` its owner's alone and invisible to git; undo that if no study comes of it."""
+    existed = folder.exists()
+    # A study deletes inside its folder, so it never moves in with somebody's other files.
+    if existed and (not folder.is_dir() or {path.name for path in folder.iterdir()} - _HARMLESS):
+        raise InputError(f"{folder} is in use and is not a study. Give --study a new folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    (folder / ".gitignore").write_text("*\n", "ascii")
+    try:
+        yield
+    except InputError:
+        for name in (DATABASE, LOCK, ".gitignore"):
+            remove(folder / name)
+        if not existed:
+            folder.rmdir()
+        raise
+
+
+def thumbnail(key: str) -> str:
+    """Where the picture of a photo or a face lies, from the study's folder."""
+    return f"{THUMBNAILS}/{key[:2]}/{key}.jpg"
+
+
+def write_thumbnail(folder: Path, key: str, jpeg: bytes) -> None:
+    path = folder / thumbnail(key)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(jpeg)
+
+
+@contextmanager
+def scratch(folder: Path) -> Iterator[Path]:
+    """An empty place on the study's disk, in which to finish files before they are moved in."""
+    path = folder / _SCRATCH
+    remove(path)
+    path.mkdir()
+    try:
+        yield path
+    finally:
+        remove(path)
+
+
+def remove_results(folder: Path) -> None:
+    """Remove the tables and the report, with whatever an interrupted writer left of them."""
+    for name in (_SCRATCH, TABLES, REPORT):
+        remove(folder / name)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

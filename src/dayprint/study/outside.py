@@ -1,0 +1,28 @@
+"""A folder for what leaves the study."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dayprint.errors import InputError
+from dayprint.study.store import Store
+
+
+@contextmanager
+def new_folder(out: Path, store: Store) -> Iterator[tuple[Path, Path]]:
+    """Where to write, and where that will be. `out` appears whole, and replaces nothing."""
+    out = out.expanduser().resolve()
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} exists already. Give a new or an empty folder.")
+    own = [store.folder.resolve(), *(path for (path,) in store.execute("SELECT path FROM sources"))]
+    if any(out.is_relative_to(folder) for folder in own):
+        raise InputError(f"{out} is inside the study or its photos. Give a folder outside them.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".dayprint-") as parent:
+        scratch = Path(parent, "out")
+        scratch.mkdir(mode=0o700)
+        yield scratch, out
+        if out.exists():
+            out.rmdir()
+        scratch.rename(out)
