@@ -10,7 +10,7 @@ from dayprint.routines.episodes import find_episodes
 from dayprint.routines.events import find_events
 from dayprint.routines.moments import build_moments, clock, main_pattern, summarise
 from dayprint.routines.paper import find_paper_patterns
-from dayprint.routines.profiles import Ints, Profiles, build_profiles, number_groups
+from dayprint.routines.profiles import Ints, Profiles, build_profiles
 from dayprint.routines.regularity import judge_days
 from dayprint.routines.robust import find_robust_patterns
 from dayprint.routines.scores import SlotDistance, score_patterns, silhouettes
@@ -43,9 +43,7 @@ def find_routines(
     `scene_probabilities` serves the DBSCAN baseline, which without it uses label shares.
     """
     days = worn_days(photos, valid_hours)
-    moments = build_moments(photos, day_start_hour).with_columns(
-        slot=(pl.col("minute") // settings.slot_minutes).cast(pl.Int64)
-    )
+    moments = build_moments(photos, settings.slot_minutes)
     slots = summarise(
         moments, "day", "slot", first=pl.col("minute").min(), last=pl.col("minute").max()
     ).with_columns(
@@ -60,10 +58,8 @@ def find_routines(
     }
     if moments.height:
         profiles = build_profiles(moments)
-        moments = moments.with_columns(
-            slot_row=number_groups(moments, "day", "slot"), episode=find_episodes(moments, profiles)
-        )
-        tables |= {"events": find_events(moments), "transitions": find_transitions(moments)}
+        moments = moments.with_columns(episode=find_episodes(moments, profiles))
+        tables |= {"events": find_events(photos, moments), "transitions": find_transitions(moments)}
         # Without labels, nothing is known about routines: that is not the same as having none.
         if profiles.labels.height:
             found = _search(moments, slots, profiles, settings, scene_probabilities)

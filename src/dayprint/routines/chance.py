@@ -38,6 +38,10 @@ class Evidence:
         # Beyond the reach of the draws, Markov's inequality still gives a bound.
         return min(_p_value(self.support), float(np.exp(-self.support[0].astype(float))))
 
+    @property
+    def grade(self) -> str:
+        return "strong" if self.p_value <= 0.001 else "moderate" if self.p_value <= 0.01 else "weak"
+
 
 def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
     """Test `share`, days × cells, counting `observed` cells only.
@@ -66,7 +70,7 @@ def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
 
 
 def pooled_p_value(tests: Iterable[Evidence]) -> float:
-    """Whether anything keeps to a time: one strong habit will do, and so will several faint ones."""
+    """Whether anything keeps to a time. One strong habit will do, or several faint ones."""
     return _p_value(np.logaddexp(0, [evidence.support for evidence in tests]).sum(axis=0))
 
 

@@ -17,6 +17,7 @@ TO_MERGE = 0.75
 TO_BELONG = 0.5
 NEARLY_AS_ALIKE = 0.8
 LEAST_EPISODES = 3
+MOST_CONTEXTS = 50
 
 
 def find_contexts(vectors: Floats, minutes: Floats) -> Floats:
@@ -33,13 +34,15 @@ def find_contexts(vectors: Floats, minutes: Floats) -> Floats:
         centres = unit(_merge_alike(_sums(vectors * weight[:, None], group)))
         bar = np.full(len(vectors), TO_BELONG)
         group = np.column_stack([bar, vectors @ centres.T]).argmax(axis=1) - 1
-    return centres
+    # Every context costs a test, and a long study collects rare ones by chance.
+    sizes = np.bincount(group + 1, minutes[sample], len(centres) + 1)[1:]
+    return centres[np.argsort(-sizes, kind="stable")[:MOST_CONTEXTS]]
 
 
 def memberships(likeness: Floats) -> Mask:
     """Episodes × contexts. An episode whose labels are torn between two belongs to both."""
     best = likeness.max(axis=1, keepdims=True, initial=0)
-    return (likeness >= TO_BELONG) & (likeness >= NEARLY_AS_ALIKE * best)
+    return np.asarray(likeness >= np.maximum(TO_BELONG, NEARLY_AS_ALIKE * best))
 
 
 def _sums(vectors: Floats, group: Ints) -> Floats:

@@ -21,7 +21,7 @@ def find_episodes(moments: pl.DataFrame, profiles: Profiles) -> Ints:
     """Number each moment's episode, from 0 in order of time."""
     step = moments.select(pl.struct("run", pl.col("minute") // STEP_MINUTES).rle_id())
     step_of = step.to_series().to_numpy().astype(np.int64)
-    minutes = np.bincount(step_of, profiles.weight)
+    minutes = profiles.minutes(step_of)
     kinds = max(profiles.labels["kind"].n_unique(), 1)
     shares = (profiles.shares(step_of) * (profiles.emphasis / kinds**0.5)).tocsr()
 

@@ -3,29 +3,42 @@
 import numpy as np
 import polars as pl
 
+from dayprint.routines.episodes import best_cuts
 from dayprint.routines.moments import summarise
 from dayprint.routines.profiles import Floats, unit
 
-LEAST_CHANGE = 0.1
+# Both were chosen on the morning of one real day.
+CUT_PENALTY = 0.85
+LEAST_CHANGE = 0.06
+
+_STEP_SECONDS = 30
 
 
 def view_change(embeddings: Floats, seconds: Floats) -> Floats:
-    """How much the view changes just before each of one day's photos, given in order."""
-    sums = np.vstack([np.zeros(embeddings.shape[1]), np.cumsum(embeddings, axis=0)])
-    index = np.arange(len(embeddings))
-    before = sums[index] - sums[(index - 10).clip(0)]
-    after = sums[(index + 10).clip(max=len(index))] - sums[index]
-    change: Floats = 1 - np.sum(unit(before) * unit(after), axis=1)
-    return change * (index > 0)
+    """How much the view changes at each of one day's photos, given in order.
+
+    The day is split into stretches of steady view. The first photo of a stretch gets the cosine
+    distance from the stretch before, and every other photo gets 0.
+    """
+    change = np.zeros(len(embeddings))
+    if len(embeddings):
+        # Pooling bounds the cost for video, and keeps a burst of photos from being an event.
+        steps = np.flatnonzero(np.diff(np.asarray(seconds) // _STEP_SECONDS, prepend=-np.inf))
+        views = unit(np.add.reduceat(embeddings, steps, dtype=np.float64))
+        cuts = best_cuts(views, np.ones(len(views)), CUT_PENALTY)
+        means = unit(np.add.reduceat(views, cuts))
+        change[steps[cuts[1:]]] = 1 - np.sum(means[1:] * means[:-1], axis=1)
+    return change
 
 
-def find_events(moments: pl.DataFrame) -> pl.DataFrame:
-    change = pl.col("change")
-    peak = (change >= LEAST_CHANGE) & (change == change.rolling_max(15, center=True, min_samples=1))
-    begins = pl.col("run").is_first_distinct() | pl.coalesce(
-        peak, pl.col("episode").is_first_distinct()
+def find_events(photos: pl.DataFrame, moments: pl.DataFrame) -> pl.DataFrame:
+    """Split at unobserved time, and where the view changes or, without pictures, the labels do."""
+    # Views are counted over all photos, so that a change at an unusable one is not lost.
+    views = photos.select("id", view=(pl.col("change") >= LEAST_CHANGE).cum_sum())
+    part = pl.struct("run", "view", pl.when(pl.col("view").is_null()).then("episode"))
+    numbered = moments.join(views, on="id", maintain_order="left").with_columns(
+        event=part.rle_id().over("day") + 1
     )
-    numbered = moments.with_columns(event=begins.cum_sum().over("day"))
     return summarise(
         numbered, "day", "event", start=pl.col("time").first(), end=pl.col("end").last()
     )

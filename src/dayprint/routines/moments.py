@@ -1,51 +1,45 @@
-"""The observed time of one wearer, in pieces that each fit inside a slot.
+"""The observed time of one wearer, and its main labels over any period.
 
-A moment is a usable photo, or up to five minutes of a diary row. To the timeline's columns it adds:
+A moment is a usable photo, or a minute of a diary. To the timeline's columns it adds:
 
-- `end`: the wall clock at its end. `photos`: 1, or 0 for the later pieces of a diary row.
+- `end`: the wall clock at its end, which for a photo is its time.
 - `weight`: its milliseconds, but at least a second's worth, so that a lone photo still has a say.
   Whole numbers add up alike in any order, which keeps ties, and so results, repeatable.
 - `run`: a number shared by moments of one day with no unobserved time between them.
+- `slot`: its slot's number within the day. `slot_row`: its slot's number over all days.
 """
 
 import polars as pl
 
-from dayprint.routines.profiles import Ints
+from dayprint.routines.profiles import Ints, number_groups
 from dayprint.timeline import LONGEST_WORN_GAP
 
 MINUTES_A_DAY = 24 * 60
 OBJECT_SHARE = 6
 """An object counts when seen in more than one part in this many: ten photos of the paper's 60."""
 
-_PIECE = 5 * 60
 
-
-def build_moments(photos: pl.DataFrame, day_start_hour: int) -> pl.DataFrame:
-    since_day_start = pl.col("time") - pl.duration(hours=day_start_hour)
+def build_moments(photos: pl.DataFrame, slot_minutes: int) -> pl.DataFrame:
     lasts = pl.duration(microseconds=(pl.col("seconds") * (pl.col("span") > 0) * 1e6).round())
-    gap = pl.col("instant") - (pl.col("instant") + lasts).shift()
     broken = (
-        (gap > pl.duration(seconds=LONGEST_WORN_GAP))
+        (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
         | (pl.col("day") != pl.col("day").shift())
         | (pl.col("stretch") != pl.col("stretch").shift())
     )
-    return (
-        _cut_diary_rows(photos.filter("usable"))
-        .with_columns(
-            day=since_day_start.dt.date(),
-            minute=(since_day_start - since_day_start.dt.truncate("1d")).dt.total_seconds() / 60,
-            end=pl.col("time") + lasts,
-            weight=(pl.col("seconds") * 1000).round().clip(lower_bound=1000).cast(pl.Int64),
-        )
-        .with_columns(run=broken.fill_null(False).cum_sum())
+    moments = photos.filter("usable").with_columns(
+        end=pl.col("time") + lasts,
+        weight=(pl.col("seconds") * 1000).round().clip(lower_bound=1000).cast(pl.Int64),
+        run=broken.fill_null(False).cum_sum(),
+        slot=(pl.col("minute") // slot_minutes).cast(pl.Int64),
     )
+    return moments.with_columns(slot_row=number_groups(moments, "day", "slot"))
 
 
 def summarise(moments: pl.DataFrame, *by: str, **more: pl.Expr) -> pl.DataFrame:
     """A row a group, in order: `photos`, `minutes`, the main labels, and whatever `more` asks."""
     weight = pl.col("weight")
     groups = moments.group_by(by).agg(
-        pl.col("photos").sum(),
+        photos=pl.len(),
         minutes=pl.col("seconds").sum() / 60,
         looked=weight.filter(pl.col("objects").is_not_null()).sum(),
         **more,
@@ -92,23 +86,4 @@ def _ranked(moments: pl.DataFrame, by: tuple[str, ...], kind: str) -> pl.DataFra
         .agg(pl.col("weight").sum())
         .drop_nulls(kind)
         .sort("weight", kind, descending=[True, False])
-    )
-
-
-def _cut_diary_rows(photos: pl.DataFrame) -> pl.DataFrame:
-    time, seconds, piece = pl.col("time"), pl.col("seconds"), pl.col("piece")
-    late = (time - time.dt.truncate(f"{_PIECE}s")).dt.total_microseconds() / 1e6
-    is_row = pl.col("span") > 0
-    pieces = pl.when(is_row).then(((late + seconds) / _PIECE).ceil().clip(1)).otherwise(1)
-    skipped = (piece * _PIECE - late).clip(0)
-    left = pl.min_horizontal((piece + 1) * _PIECE - late, seconds) - skipped
-    return (
-        photos.with_columns(piece=pl.int_ranges(pieces.cast(pl.Int64)))
-        .explode("piece", empty_as_null=True)
-        .with_columns(
-            pl.col("time", "instant") + pl.duration(microseconds=(skipped * 1e6).round()),
-            seconds=pl.when(is_row).then(left).otherwise(seconds),
-            photos=(piece == 0).cast(pl.Int32),
-        )
-        .drop("piece")
     )

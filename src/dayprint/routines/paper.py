@@ -10,6 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 import polars as pl
+from scipy.ndimage import gaussian_filter1d
 
 from dayprint.errors import InputError
 from dayprint.routines.profiles import Floats, Ints, Mask
@@ -130,8 +131,6 @@ def grow(
 
 
 def smooth(members: Ints, variance: Floats, sigma: float) -> Curve:
-    from scipy.ndimage import gaussian_filter1d
-
     if len(variance) < 2:
         return Curve(members, variance, variance, np.zeros(1), np.zeros(1))
     smoothed = gaussian_filter1d(variance, sigma, mode="nearest")
@@ -141,11 +140,10 @@ def smooth(members: Ints, variance: Floats, sigma: float) -> Curve:
 
 def _map(distances: Floats) -> Floats:
     # scikit-learn takes a second to import, which the default method need not pay.
-    from sklearn.manifold import smacof
+    from sklearn.manifold import ClassicalMDS, smacof
 
     if not distances.any():
         return np.zeros((len(distances), 2))
-    # Slots with the same labels start together, and so stay together.
-    start = np.random.default_rng(0).normal(size=(len(distances), 2))[distances.argmin(axis=1)]
+    start = ClassicalMDS(metric="precomputed").fit_transform(distances)
     positions: Floats = smacof(distances, init=start, n_init=1, max_iter=100, eps=1e-5)[0]
     return positions

@@ -15,8 +15,9 @@ NO_OBJECTS = "no objects"
 MOST_LABELS = 1000
 """Per kind. Rarer labels than these, as in a free-text diary, are like nothing else."""
 
-# Labels of one family are this alike, against 1 for the same label.
 KINSHIP = 0.2
+"""How alike two labels of one family are, against 1 for the same label."""
+
 _ACTIVITY_FAMILIES = {
     "travel": ("public transport", "driving", "plane"),
     "on foot or bicycle": ("walking outdoor", "walking indoor", "biking"),
@@ -38,9 +39,13 @@ class Profiles:
     weight: Floats
     """Each moment's minutes."""
 
+    def minutes(self, group: Ints) -> Floats:
+        """The minutes in each group. Here and below, `group` numbers each moment's from 0."""
+        return np.asarray(np.bincount(group, self.weight), dtype=float)
+
     def shares(self, group: Ints) -> sparse.csr_array:
-        """The share of each group's time that has each label. `group` numbers moments from 0."""
-        part = self.weight / np.bincount(group, self.weight)[group]
+        """The share of each group's time that has each label."""
+        part = self.weight / self.minutes(group)[group]
         return sparse.csr_array((part, (group, np.arange(len(group))))) @ self.marks
 
     def vectors(self, group: Ints) -> Floats:

@@ -31,7 +31,7 @@ def judge_days(moments: pl.DataFrame, profiles: Profiles, days: pl.DataFrame) ->
     judged = (
         cells.with_columns(
             likeness=pl.Series(likeness, nan_to_null=True).clip(0, 1),
-            weight=np.bincount(cell, profiles.weight),
+            weight=profiles.minutes(cell),
             peers=peers,
         )
         .with_columns(expected=pl.col("likeness").median().over("peers"))
@@ -53,13 +53,15 @@ def judge_days(moments: pl.DataFrame, profiles: Profiles, days: pl.DataFrame) ->
     labels = labels.filter(pl.col("kind") == pl.col("kind").first())
     shares = profiles.shares(cell)[:, labels["index"].to_numpy()].toarray()
     usual = _mean_of_others(shares, peers)
-    hours = np.bincount(cell, profiles.weight) / 60 * ~np.isnan(likeness)
-    reasons = []
-    for day, is_unusual in days.select("day", "unusual").iter_rows():
-        rows = np.flatnonzero(cells["day"] == day) if is_unusual else []
+    hours = profiles.minutes(cell) / 60 * ~np.isnan(likeness)
+    reasons = {}
+    for day in days.filter("unusual")["day"]:
+        rows = np.flatnonzero(cells["day"] == day)
         spent, expected = (hours[rows] @ np.nan_to_num(table[rows]) for table in (shares, usual))
-        reasons.append(_explain(labels["name"], spent, expected) if is_unusual else None)
-    return days.with_columns(unusual_because=pl.Series(reasons, dtype=pl.String))
+        reasons[day] = _explain(labels["name"], spent, expected)
+    return days.with_columns(
+        unusual_because=pl.Series([reasons.get(day) for day in days["day"]], dtype=pl.String)
+    )
 
 
 def _mean_of_others(values: Floats, peers: Ints) -> Floats:

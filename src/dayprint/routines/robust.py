@@ -26,11 +26,11 @@ def find_robust_patterns(
     """Each moment's pattern, from 0 or else -1, and a table of the evidence for each pattern."""
     episode = moments["episode"].to_numpy()
     vectors = profiles.vectors(episode)
-    centres = find_contexts(vectors, np.bincount(episode, profiles.weight))
+    centres = find_contexts(vectors, profiles.minutes(episode))
     timetable = Timetable(moments, vectors @ centres.T, settings.min_days)
     patterns = _take_strongest_first(timetable, len(centres), settings.false_discovery_rate)
     timetable.admit_mislabelled(patterns)
-    return _keep_whole_slots(moments, timetable.patterns(), settings.min_days), _grade(patterns)
+    return _keep_whole_slots(moments, timetable.patterns(), settings.min_days), _evidence(patterns)
 
 
 def _take_strongest_first(timetable: Timetable, contexts: int, rate: float) -> list[Candidate]:
@@ -82,13 +82,7 @@ def _keep_whole_slots(moments: pl.DataFrame, pattern: Ints, min_days: int) -> In
     return np.where(moments["kept"] & moments["often"], pattern, -1)
 
 
-def _grade(patterns: list[Candidate]) -> pl.DataFrame:
-    rows = [(p.evidence.p_value, p.share / p.chance) for p in patterns]
-    table = pl.DataFrame(rows, {"p_value": pl.Float64, "lift": pl.Float64}, orient="row")
-    return table.with_row_index("pattern").with_columns(
-        evidence=pl.when(pl.col("p_value") <= 0.001)
-        .then(pl.lit("strong"))
-        .when(pl.col("p_value") <= 0.01)
-        .then(pl.lit("moderate"))
-        .otherwise(pl.lit("weak"))
-    )
+def _evidence(patterns: list[Candidate]) -> pl.DataFrame:
+    rows = [(p.evidence.grade, p.evidence.p_value, p.share / p.chance) for p in patterns]
+    schema = {"evidence": pl.String, "p_value": pl.Float64, "lift": pl.Float64}
+    return pl.DataFrame(rows, schema, orient="row").with_row_index("pattern")

@@ -18,17 +18,17 @@ class RoutineSettings:
     min_days: int = 3
     """`robust`: the fewest days on which a pattern must occur."""
 
-    sigma: float = 3.0
+    sigma: float = 14.0
     """`paper`: the width of the Gaussian that smooths the variance curve, in slots added."""
     threshold: float | None = None
     """`paper`: T, the least slope at a cut. None takes the best of 0 to 0.05 for each wearer."""
-    stop_variance: float = 0.3
+    stop_variance: float = 0.02
     """`paper`: K, the variance at which a pattern stops growing."""
 
-    dbscan_radius: float = 0.5
-    dbscan_min_slots: int = 5
+    dbscan_radius: float = 0.8
+    dbscan_min_slots: int = 10
     """`dbscan`: how many slots within the radius, itself included, make a slot a core."""
-    dbscan_time_weight: float = 0.3
+    dbscan_time_weight: float = 0.9
     """`dbscan`: the distance that an hour between two times of day counts for."""
 
     def __post_init__(self) -> None:

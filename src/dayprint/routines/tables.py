@@ -105,11 +105,11 @@ TABLES = {
             "minutes_in_patterns": Column(pl.Float64, "Worn minutes that belong to a pattern."),
             "regularity": Column(
                 pl.Float64,
-                "From 0 to 1: how alike this day and comparable days are, at the same times of day.",
+                "From 0 to 1: how like comparable days it is, hour by hour.",
             ),
             "unusual": Column(
                 pl.Boolean,
-                "Whether it is far less regular than comparable days; empty if too little is known.",
+                "Whether it is far less regular than most; empty if too little is known.",
             ),
             "unusual_because": Column(pl.String, "What set an unusual day apart, in words."),
         },

@@ -11,7 +11,7 @@ from dayprint.routines.profiles import Floats, Ints, Mask, number_groups
 from dayprint.routines.weekdays import usual_weekdays
 
 ALL_DAY_SHARE = 0.7
-LEAST_SHARE_OF_DAYS = 0.3
+LEAST_SHARE_OF_DAYS = {"strong": 0.3, "moderate": 0.4, "weak": 0.4}
 LEAST_MINUTES = 10
 # In minutes: how far outside its usual time an occurrence may lie, and how far it may run on.
 DRIFT = 20
@@ -51,7 +51,8 @@ class Timetable:
         """`likeness` is episodes × contexts."""
         self._piece_of = number_groups(moments, "episode", pl.col("minute") // 5)
         pieces = moments[np.unique(self._piece_of, return_index=True)[1]]
-        self._min_days = min_days
+        # Even a weekly habit turns up once a fortnight, so rarer things need no test.
+        self._min_days = max(min_days, pieces["day"].n_unique() // 14)
         self._episode = pieces["episode"].to_numpy()
         self._likeness = likeness
         self._belongs = memberships(likeness)
@@ -108,7 +109,8 @@ class Timetable:
         present = np.bincount(self._day, self._minutes * taken) > enough
         observed = present | ((self._worn[:, cells] > 0).mean(axis=1) >= 0.5)
         usual = usual_weekdays(self._weekday[observed], present[observed])[self._weekday]
-        if present.sum() < self._min_days or present[observed & usual].mean() < LEAST_SHARE_OF_DAYS:
+        least = LEAST_SHARE_OF_DAYS[candidate.evidence.grade]
+        if present.sum() < self._min_days or present[observed & usual].mean() < least:
             return False
         self._pattern[taken] = number
         return True
@@ -135,7 +137,8 @@ class Timetable:
     def _grid(self, pieces: Mask) -> Floats:
         """Days × cells: the minutes of these pieces."""
         size = len(self._weekday) * CELLS
-        return np.bincount(self._cell[pieces], self._minutes[pieces], size).reshape(-1, CELLS)
+        minutes = np.bincount(self._cell[pieces], self._minutes[pieces], size)
+        return minutes.astype(float).reshape(-1, CELLS)
 
 
 def _usual_time(share: Floats, worn: Mask, evidence: Evidence) -> slice:
@@ -143,7 +146,8 @@ def _usual_time(share: Floats, worn: Mask, evidence: Evidence) -> slice:
     count, days = share.sum(axis=0), worn.sum(axis=0)
     # Two more days in the divisor keep an hour that was seldom observed from being the peak.
     rate = np.convolve(count, [1, 2, 1], "same") / np.convolve(days + 2, [1, 2, 1], "same")
-    peak = int(np.argmax(rate * evidence.window * (count > 0)))
+    peak = int(np.argmax((rate + evidence.window) * (count > 0)))
+    # Of something that is common at all hours, only the part that stands out is the habit.
     floor = np.quantile(rate[days >= days.max() / 2], 0.25)
     level = (rate[peak] + (floor if floor < rate[peak] / 2 else 0)) / 2
     gain = count - level * (days + 2)

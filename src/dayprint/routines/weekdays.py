@@ -28,7 +28,9 @@ def usual_weekdays(weekday: Ints, present: Mask) -> Mask:
         inside, outside = (occurs[d].sum() / max(observed[d].sum(), 1) for d in (days, ~days))
         return bool(inside >= 2.5 * outside)
 
-    choices = [(_WEEKDAYS, 2.0), (~_WEEKDAYS, 2.0), *((rate >= r, 6.0) for r in rate[rate > 0])]
+    # Five or six days out of seven is far likelier to be a daily habit with a few misses.
+    busiest = [rate >= least for least in rate[rate > 0] if np.sum(rate >= least) <= 4]
+    choices = [(_WEEKDAYS, 2.0), (~_WEEKDAYS, 2.0), *((days, 6.0) for days in busiest)]
     choices = [(_ANY_DAY, 0.0), *(choice for choice in choices if stands_out(choice[0]))]
     return max(choices, key=lambda choice: fit(choice[0]) + fit(~choice[0]) - choice[1])[0]
 

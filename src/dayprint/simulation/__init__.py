@@ -1,4 +1,4 @@
-"""Simulated wearers with planted habits, for the demo, tests and benchmarks. Nobody here is real."""
+"""Simulated wearers with planted habits, for the demo, tests and benchmarks."""
 
 from dayprint.simulation.camera import Camera
 from dayprint.simulation.lives import Habit, Life, Situation, simulate

@@ -25,7 +25,7 @@ class Camera:
 
 
 def photograph(episodes: pl.DataFrame, camera: Camera, rng: np.random.Generator) -> pl.DataFrame:
-    """Labelled photos of `episodes`, whose `start` and `end` are seconds from the first midnight."""
+    """Labelled photos of `episodes`, whose `start` and `end` count seconds from day 0."""
     start, end = episodes["start"].to_numpy(), episodes["end"].to_numpy()
     second = start[0] + np.cumsum(
         camera.interval * rng.uniform(0.7, 1.3, int((end[-1] - start[0]) / camera.interval))
@@ -40,7 +40,7 @@ def photograph(episodes: pl.DataFrame, camera: Camera, rng: np.random.Generator)
         if not camera.error:
             return np.zeros(len(episode))
         shape = camera.steadiness * np.array([camera.error, 1 - camera.error])
-        return rng.beta(shape[0], shape[1], episodes.height)[episode]
+        return np.asarray(rng.beta(shape[0], shape[1], episodes.height)[episode])
 
     def mislabel(truth: pl.Series, mistakes: pl.Series, names: list[str]) -> pl.Series:
         wrong = pl.Series(rng.random(len(episode)) < error_rates())

@@ -55,8 +55,8 @@ def simulate(life: Life, days: int, seed: int, camera: Camera | None = None) -> 
     words = pl.List(pl.String)
     episodes = pl.DataFrame(
         [episode for day in range(days) for episode in _live(life, day, rng)],
-        schema={"start": pl.Int64, "end": pl.Int64, "habit": pl.Int32, "people": words}
-        | {"scene": pl.String, "activity": pl.String, "objects": words},
+        schema=["start", "end", "habit", "people", "scene", "activity", "objects"],
+        schema_overrides={"habit": pl.Int32, "people": words, "objects": words},
         orient="row",
     )
     return photograph(episodes, camera or Camera(), rng).select(
