@@ -19,8 +19,10 @@ from dayprint.social.vectors import Labels, Looks, Scale, Vectors
 
 DOUBT = 0.03
 """The evidence that any join must overcome, which keeps poor faces from founding a person."""
-POOR_LOOK_ALIKE = 0.4
+POOR_LOOK_ALIKE = 0.45
 """A model gives any two blurs a likeness that they have not earned."""
+CLEAR_AGREE = 0.2
+"""The clearer two faces of one person are, the more alike they should be."""
 NEARBY_SECONDS, NEARBY_WEIGHT = 300, 3.0
 SAME_OUTFIT = 0.72
 FOUNDER = 0.3
@@ -73,6 +75,7 @@ def _quality(strength: pl.Expr) -> pl.Expr:
 def _likeness(vectors: Vectors, quality: Vectors, scale: Scale) -> Vectors:
     """Above 0 where two faces, or two groups' weighted means, look like one person."""
     margin = (vectors @ vectors.T - (1 - scale.cut)) / scale.spread
+    margin -= CLEAR_AGREE * (np.outer(quality, quality) - 0.65)
     return np.asarray(margin - POOR_LOOK_ALIKE * np.outer(1 - quality, 1 - quality))
 
 
@@ -127,7 +130,7 @@ def _people(labels: Labels, faces: pl.DataFrame, vectors: Vectors, scale: Scale)
 
 def _apart(values: NDArray[Any]) -> Vectors:
     offsets = (values - values[0]).astype(np.float32)
-    return np.abs(np.subtract.outer(offsets, offsets))
+    return np.asarray(np.abs(offsets[:, None] - offsets))
 
 
 def _batches(rows: Labels) -> list[Labels]:
