@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pi_heif
+import pillow_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
@@ -137,4 +137,4 @@ def _video_frame(path: Path, second: float) -> Image.Image:
 
 @cache
 def _register_heif() -> None:
-    pi_heif.register_heif_opener()
+    pillow_heif.register_heif_opener()
