@@ -12,16 +12,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dayprint.social.linkage import link, neighbourhoods
+from dayprint.social.linkage import link, neighbourhoods, reconsider
 from dayprint.social.paper import cluster_plainly, pearson_check
 from dayprint.social.settings import SocialSettings
 from dayprint.social.vectors import Labels, Looks, Scale, Vectors
 
 DOUBT = 0.03
 """The evidence that any join must overcome, which keeps poor faces from founding a person."""
-POOR_LOOK_ALIKE = 0.45
+POOR_LOOK_ALIKE = 0.4
 """A model gives any two blurs a likeness that they have not earned."""
-CLEAR_AGREE = 0.2
+CLEAR_AGREE = 0.25
 """The clearer two faces of one person are, the more alike they should be."""
 NEARBY_SECONDS, NEARBY_WEIGHT = 300, 3.0
 SAME_OUTFIT = 0.72
@@ -68,14 +68,14 @@ def _quality(strength: pl.Expr) -> pl.Expr:
         * ramp(pl.col("sharpness"), 0, 0.3)
         * ramp(pl.col("h"), 0, 50)
         * ramp(strength, 0.5, 0.8)
-        * (1 - 0.3 * ramp(pl.col("yaw").abs(), 0, 2))
+        * (1 - 0.3 * ramp(pl.col("yaw").abs(), 0, 1.5))
     )
 
 
 def _likeness(vectors: Vectors, quality: Vectors, scale: Scale) -> Vectors:
     """Above 0 where two faces, or two groups' weighted means, look like one person."""
     margin = (vectors @ vectors.T - (1 - scale.cut)) / scale.spread
-    margin -= CLEAR_AGREE * (np.outer(quality, quality) - 0.65)
+    margin -= CLEAR_AGREE * (np.outer(quality, quality).clip(0.6) - 0.72)
     return np.asarray(margin - POOR_LOOK_ALIKE * np.outer(1 - quality, 1 - quality))
 
 
@@ -89,14 +89,14 @@ def _tracks(faces: pl.DataFrame, vectors: Vectors, outfits: Vectors, scale: Scal
     outfit = (outfits @ outfits.T - SAME_OUTFIT) * np.outer(dressed, dressed)
     # Whoever is close to the wearer tends to stay. In the distance, people come and go.
     distant = np.interp(size, [0.05, 0.15], [1, 0]).astype(np.float32)
-    context = likeness / 2 + 0.3 * seat + outfit - 0.2 * np.maximum.outer(distant, distant)
+    context = 0.02 + likeness / 2 + 0.3 * seat + outfit - 0.25 * np.maximum.outer(distant, distant)
     nearby = (
         NEARBY_WEIGHT * np.exp(-_apart(faces["second"].to_numpy()) / NEARBY_SECONDS) * (1 - clear)
     )
     evidence = clear * likeness + nearby * context
     photo = faces["photo_id"].to_numpy()
     evidence[photo[:, None] == photo] = -np.inf
-    labels = link(evidence, clear + nearby, DOUBT)
+    labels = reconsider(evidence, link(evidence.copy(), clear + nearby, DOUBT), DOUBT)
     return np.where(np.bincount(labels)[labels] < _TRACK_FACES, np.arange(len(labels)), labels)
 
 

@@ -30,6 +30,17 @@ def link(evidence: Vectors, weight: Vectors, doubt: float) -> Labels:
     return labels
 
 
+def reconsider(evidence: Vectors, labels: Labels, doubt: float) -> Labels:
+    """Move each item to the group with most evidence for it, which undoes early, hasty joins."""
+    labels = labels.copy()
+    np.fill_diagonal(evidence, 0)
+    for item in np.tile(np.arange(len(labels)), 2):
+        support = np.bincount(labels, evidence[item])
+        if support[best := support.argmax()] > max(support[labels[item]], doubt):
+            labels[item] = best
+    return labels
+
+
 def neighbourhoods(centres: Vectors, least: float) -> Labels:
     """The rows that resemble another by more than `least`, ordered so that such rows lie together.
 
