@@ -1,0 +1,210 @@
+"""Ids stay, and every correction outlasts whatever happens to the faces afterwards."""
+
+import json
+from dataclasses import asdict
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from social.social_cases import Wearer, direction
+
+from dayprint.errors import InputError
+from dayprint.social import (
+    Decision,
+    SocialSettings,
+    mark_person,
+    merge_people,
+    move_faces,
+    name_person,
+    split_person,
+    suggest_merges,
+)
+
+
+def three_friends():
+    wearer = Wearer(minutes=110)
+    wearer.ann = wearer.see("ann", range(10))
+    wearer.bob = wearer.see("bob", range(50, 58))
+    wearer.cy = wearer.see("cy", range(100, 106))
+    wearer.analyse()
+    return wearer
+
+
+@pytest.fixture
+def wearer():
+    return three_friends()
+
+
+def test_ids_follow_first_appearance_and_stay_when_an_earlier_day_arrives(wearer):
+    assert [wearer.ids(who) for who in (wearer.ann, wearer.bob, wearer.cy)] == [
+        {"P001"},
+        {"P002"},
+        {"P003"},
+    ]
+    dee, cy = wearer.see("dee", range(5), day=-1), wearer.see("cy", range(20, 40), day=-1)
+    first = wearer.analyse()
+    assert (wearer.ids(dee), wearer.ids(cy + wearer.cy)) == ({"P004"}, {"P003"})
+    assert wearer.analyse() == first
+
+
+def test_a_forgotten_person_s_id_goes_to_nobody_else(wearer):
+    wearer.rows = [row for row in wearer.rows if row["face"] not in wearer.cy]
+    dee = wearer.see("dee", range(100, 106))
+    wearer.analyse()
+    assert wearer.ids(dee) == {"P004"}
+
+
+def add_photos(wearer):
+    for who, start in (("ann", 0), ("bob", 40), ("cy", 80)):
+        wearer.see(who, range(start, start + 20), day=1)
+
+
+def regroup_into_one(wearer):
+    wearer.vectors = {face: vector + direction("all") for face, vector in wearer.vectors.items()}
+
+
+def regroup_into_many(wearer):
+    wearer.settings = SocialSettings("paper", cut=0.01)
+
+
+def change_the_model(wearer):
+    wearer.vectors = {face: vector[::-1] for face, vector in wearer.vectors.items()}
+    wearer.rows = [row for row in wearer.rows if row["face"] != wearer.ann[0]]
+
+
+def erase_descriptors(wearer):
+    wearer.erased = True
+
+
+CORRECTIONS = {
+    "name": lambda w: (name_person, "p001", " Ann  Lee "),
+    "not a person": lambda w: (mark_person, "P001", "not a person"),
+    "wearer": lambda w: (mark_person, "P001", "wearer"),
+    "company": lambda w: (mark_person, "P001", "company"),
+    "merge": lambda w: (merge_people, "P002", "P001"),
+    "split": lambda w: (split_person, "P001", w.ann[:4]),
+    "move": lambda w: (move_faces, w.ann[1:2], "P002"),
+}
+EXPECTED = {
+    "name": [("P001", "Ann Lee", None)] * 9,
+    "not a person": [("P001", None, "not a person")] * 9,
+    "wearer": [("P001", None, "wearer")] * 9,
+    "company": [("P001", None, "company")] * 9,
+    "merge": [("P002", None, None)] * 9,
+    "split": [("P004", None, None)] * 3 + [("P001", None, None)] * 6,
+    "move": [("P002", None, None)] + [("P001", None, None)] * 8,
+}
+
+
+@pytest.mark.parametrize(
+    "event", [add_photos, regroup_into_one, regroup_into_many, change_the_model, erase_descriptors]
+)
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_every_correction_survives(wearer, correction, event):
+    wearer.decide(*CORRECTIONS[correction](wearer))
+    wearer.decisions = [Decision(**json.loads(json.dumps(asdict(d)))) for d in wearer.decisions]
+    event(wearer)
+    persons = wearer.analyse()
+    about = {row[0]: row for row in wearer.people.people.rows()}
+    assert [about[persons[face]] for face in wearer.ann[1:]] == EXPECTED[correction]
+    assert wearer.analyse() == persons
+
+
+@pytest.mark.parametrize("erased", [False, True])
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_undoing_gives_the_earlier_ids_back(wearer, correction, erased):
+    before, people = wearer.analyse(), wearer.people.people
+    wearer.decide(*CORRECTIONS[correction](wearer))
+    wearer.erased, wearer.decisions = erased, []
+    assert wearer.analyse() == before
+    assert wearer.people.people.equals(people)
+
+
+def test_an_early_decision_is_undone_under_later_ones(wearer):
+    wearer.decide(merge_people, "P001", "P002")
+    wearer.decide(name_person, "P001", "Ann")
+    del wearer.decisions[0]
+    wearer.analyse()
+    assert (wearer.ids(wearer.ann), wearer.ids(wearer.bob)) == ({"P001"}, {"P002"})
+    assert wearer.people.people["name"].to_list() == ["Ann", None, None]
+
+
+def test_new_faces_follow_a_merge_and_its_name(wearer):
+    wearer.decide(name_person, "P002", "Bob")
+    wearer.decide(merge_people, "P001", "P002")
+    later = wearer.see("bob", range(20), day=1)
+    wearer.analyse()
+    assert wearer.ids(later) == {"P001"}
+    assert wearer.people.people.row(0) == ("P001", "Bob", None)
+
+
+def test_new_faces_take_the_right_side_of_a_split_and_keep_it_after_erasure():
+    wearer = Wearer(minutes=70)
+
+    def see_twins(day):
+        seen = [wearer.see(who, range(at, at + 6), day) for who, at in (("eve", 0), ("ida", 60))]
+        for face in seen[0] + seen[1]:
+            wearer.vectors[face] += 1.5 * direction("family")
+        return seen
+
+    eve, ida = see_twins(0)
+    wearer.analyse()
+    assert wearer.ids(eve + ida) == {"P001"}
+    wearer.decide(split_person, "P001", ida)
+    eve, ida = see_twins(1)
+    before = wearer.tables()
+    assert (wearer.ids(eve), wearer.ids(ida)) == ({"P001"}, {"P002"})
+    assert suggest_merges(wearer.faces, wearer.descriptors, "intel", wearer.people).is_empty()
+    wearer.erased = True
+    assert all(table.equals(before[name]) for name, table in wearer.tables().items())
+
+
+def test_forgetting_faces_leaves_no_trace_of_them_in_a_decision(wearer):
+    split = split_person(wearer.people, "P001", wearer.ann[:2])
+    assert wearer.ann[0] not in json.dumps(asdict(split.without({wearer.ann[0]})))
+    assert split.without(set(wearer.ann[:2])) is None
+    assert name_person(wearer.people, "P001", "Ann").without(set(wearer.ann)) is None
+
+
+@pytest.mark.parametrize(
+    ("attempt", "message"),
+    [
+        (lambda w: name_person(w.people, "P009", "Ann"), "Nobody has the id"),
+        (lambda w: name_person(w.people, "P001", "a" * 201), "at most 200"),
+        (lambda w: name_person(w.people, "P001", "\x1b[2J"), "control characters"),
+        (lambda w: mark_person(w.people, "P001", "cat"), "Nobody can be marked"),
+        (lambda w: merge_people(w.people, "P001", "p001"), "with themselves"),
+        (lambda w: split_person(w.people, "P001", []), "at least one face"),
+        (lambda w: split_person(w.people, "P001", w.ann), "every face"),
+        (lambda w: split_person(w.people, "P001", w.bob), "not one of P001's"),
+        (lambda w: move_faces(w.people, ["nothing"], "P001"), "No face has the id"),
+        (lambda w: move_faces(w.people, w.ann, "P001"), "nothing to move"),
+    ],
+)
+def test_senseless_corrections_are_refused(wearer, attempt, message):
+    with pytest.raises(InputError, match=message):
+        attempt(wearer)
+
+
+@settings(max_examples=20)
+@given(st.data())
+def test_any_run_of_corrections_does_just_what_was_asked_and_unwinds(data):
+    wearer = three_friends()
+    history = [wearer.analyse()]
+    for _ in range(4):
+        now = history[-1]
+        face, other = data.draw(st.permutations(list(now)))[:2]
+        if now[face] == now[other]:
+            after = wearer.decide(move_faces, [face], None)
+            assert after == now | {face: after[face]}
+            assert all(after[face] not in earlier.values() for earlier in history)
+        elif data.draw(st.booleans()):
+            after = wearer.decide(move_faces, [face], now[other])
+            assert after == now | {face: now[other]}
+        else:
+            after = wearer.decide(merge_people, now[other], now[face])
+            assert after == {f: now[other] if p == now[face] else p for f, p in now.items()}
+        history.append(after)
+    while wearer.decisions:
+        wearer.decisions.pop()
+        assert wearer.analyse() == history[len(wearer.decisions)]
