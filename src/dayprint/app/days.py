@@ -1,0 +1,83 @@
+"""Browse: the wearers, a wearer's days, and one day's photos."""
+
+import datetime as dt
+from typing import Literal
+
+import polars as pl
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from dayprint.app import grouping
+from dayprint.app.photo_edits import label_choices
+from dayprint.app.rendering import Page
+from dayprint.app.visit import Visiting
+
+DAYS_A_PAGE = 60
+PHOTOS_A_PAGE = 600
+router = APIRouter()
+_WAITING = pl.col("unusable").eq_missing("not labelled yet")
+
+
+@router.get("/")
+def home(visit: Visiting) -> HTMLResponse:
+    if visit.chosen:
+        return days(visit)
+    wearers = visit.study.wearers().to_dicts() if visit.wearers else []
+    return visit.render("wearers.html", wearers=wearers)
+
+
+@router.get("/days")
+def days(visit: Visiting, page: int = 1) -> HTMLResponse:
+    shown, photos = Page.of(visit.table("days"), page, DAYS_A_PAGE), visit.table("photos")
+    theirs = photos.filter(pl.col("day").is_in(shown.rows["day"].implode()))
+    each_day = theirs.group_by("day").agg(all_waiting=_WAITING.all())
+    waiting = photos.select(_WAITING.sum()).item()
+    return visit.render(
+        "days.html",
+        page=shown,
+        days=shown.rows.join(each_day, "day", "left", maintain_order="left").to_dicts(),
+        spells=grouping.spells(theirs, visit.record["settings"]),
+        photos=photos.height,
+        noun=_noun(photos),
+        waiting=waiting,
+        held=waiting and visit.study.wearers().filter(wearer=visit.wearer)["held"].item(),
+    )
+
+
+@router.get("/day")
+def day(
+    visit: Visiting,
+    day: dt.date,
+    by: Literal["event", "slot"] = "event",
+    page: int = 1,
+    at: dt.datetime | None = None,
+) -> HTMLResponse:
+    """`at` opens the page that holds the first photo from that time on."""
+    photos, events = (visit.table(name).filter(day=day) for name in ("photos", "events"))
+    settings, dates = visit.record["settings"], visit.table("days")["day"]
+    slots = visit.table("slots").filter(day=day)
+    grouped = grouping.in_groups(photos, slots, events if by == "event" else None, settings)
+    target = None
+    if at and (later := (photos["time"] >= at.replace(tzinfo=None)).arg_true()).len():
+        page, target = later[0] // PHOTOS_A_PAGE + 1, photos["key"][later[0]]
+    shown = Page.of(grouped.with_columns(waiting=_WAITING), page, PHOTOS_A_PAGE)
+    return visit.render(
+        "day.html",
+        day=day,
+        by=by,
+        page=shown,
+        target=target,
+        photos=photos,
+        noun=_noun(photos),
+        is_labelled=events.height > 0,
+        groups=[part.to_dicts() for part in shown.rows.partition_by("group")],
+        spells=grouping.spells(photos, settings).get(day, []),
+        pattern_names=dict(visit.table("patterns").select("pattern", "name").iter_rows()),
+        before=dates.filter(dates < day).max(),
+        after=dates.filter(dates > day).min(),
+        choices=label_choices(photos),
+    )
+
+
+def _noun(photos: pl.DataFrame) -> str:
+    return "row" if photos.height and not photos["photo"].count() else "photo"

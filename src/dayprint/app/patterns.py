@@ -1,0 +1,47 @@
+"""A wearer's patterns, and their names."""
+
+import polars as pl
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel
+
+from dayprint.app.rendering import Page
+from dayprint.app.visit import Reply, Visiting
+from dayprint.errors import InputError
+
+PATTERNS_A_PAGE = 24
+LATEST_DAYS = 14
+router = APIRouter()
+
+
+class Renaming(BaseModel):
+    pattern: int
+    description: str
+    """As the page showed it: any change to the study may number the patterns anew."""
+    name: str
+
+
+@router.get("/patterns")
+def patterns(visit: Visiting, page: int = 1) -> HTMLResponse:
+    shown = Page.of(visit.table("patterns"), page, PATTERNS_A_PAGE)
+    latest = pl.struct("day", "start").sort_by("day").tail(LATEST_DAYS)
+    occurrences = visit.table("occurrences").group_by("pattern").agg(occurrences=latest)
+    typical = pl.struct("key", "day", "time").sort_by("rank")
+    photos = (
+        visit.table("typical_photos")
+        .select("pattern", "rank", "key")
+        .join(visit.table("photos").select("key", "day", "time"), "key")
+        .group_by("pattern")
+        .agg(photos=typical)
+    )
+    cards = shown.rows.join(occurrences, "pattern", "left").join(photos, "pattern", "left")
+    return visit.render("patterns.html", page=shown, patterns=cards.sort("pattern").to_dicts())
+
+
+@router.post("/name-pattern")
+def name_pattern(visit: Visiting, asked: Renaming) -> Reply:
+    current = visit.table("patterns").select("pattern", "description").rows()
+    if (asked.pattern, asked.description) not in current:
+        raise InputError("The patterns have changed since this page was shown. Reload it.")
+    visit.study.name_pattern(asked.pattern, asked.name, wearer=visit.wearer)
+    return visit.done("Renamed." if asked.name.strip() else "The pattern has its first name again.")

@@ -1,0 +1,60 @@
+"""Pictures and their details, by key alone: no address ever names a file."""
+
+import io
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse
+from PIL import Image
+
+from dayprint.app.visit import Shared, Visit, Visiting
+from dayprint.errors import InputError
+
+LARGE = 1600
+router = APIRouter()
+
+
+@router.get("/thumbnails/{_shelf}/{key}.jpg")
+def thumbnail(request: Request, key: str) -> Response:
+    try:
+        return Response(_permitted(request, key).read_bytes(), media_type="image/jpeg")
+    except FileNotFoundError:  # It was forgotten a moment ago.
+        raise HTTPException(404) from None
+
+
+@router.get("/picture")
+def picture(request: Request, key: str) -> Response:
+    """Only while the thumbnail exists, so that erasing a study's pictures ends this too."""
+    _permitted(request, key)
+    shared: Shared = request.app.state.shared
+    image = Image.fromarray(shared.study.picture(key, longest=LARGE // 2))
+    image.thumbnail((LARGE, LARGE))
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=85)
+    return Response(jpeg.getvalue(), media_type="image/jpeg")
+
+
+@router.get("/details")
+def details(visit: Visiting, key: str) -> HTMLResponse:
+    """The inside of the larger view."""
+    found = visit.table("photos").filter(key=key)
+    if found.is_empty():
+        raise InputError("This photo is no longer in the study.")
+    photo = found.row(0, named=True)
+    faces = visit.table("faces").filter(key=key)
+    return visit.render(
+        "details.html",
+        photo=photo,
+        people=visit.table("people").join(faces, "person", "semi").to_dicts(),
+        pattern=visit.table("patterns").join(found, "pattern", "semi")["name"].first(),
+    )
+
+
+def _permitted(request: Request, key: str) -> Path:
+    """The thumbnail's file. Another wearer's is, to a participant, the same as none."""
+    shared: Shared = request.app.state.shared
+    if shared.participant is not None and key not in shared.own_keys:
+        shared.own_keys = frozenset(Visit(request).table("photos")["key"])
+    path = shared.study.thumbnail(key)
+    if path is None or (shared.participant is not None and key not in shared.own_keys):
+        raise HTTPException(404)
+    return path

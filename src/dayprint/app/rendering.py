@@ -1,0 +1,70 @@
+"""Fill templates, and put numbers, dates and long lists as people read them."""
+
+import datetime as dt
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import jinja2
+import polars as pl
+from fastapi.responses import HTMLResponse
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page of a long table."""
+
+    rows: pl.DataFrame
+    number: int
+    last: int
+
+    @classmethod
+    def of(cls, table: pl.DataFrame, number: int, size: int) -> "Page":
+        """A page past the end, as after forgetting its photos, becomes the last."""
+        last = max(1, -(-table.height // size))
+        number = min(max(number, 1), last)
+        return cls(table.slice((number - 1) * size, size), number, last)
+
+
+def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse(_environment().get_template(template).render(values), status)
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def date_in_words(day: dt.date) -> str:
+    return f"{day:%a} {day.day} {day:%b %Y}"
+
+
+def moment_in_words(time: dt.datetime) -> str:
+    return f"{date_in_words(time)}, {time:%H:%M:%S}"
+
+
+def _length(minutes: float | None) -> str:
+    if minutes is None:
+        return "–"
+    hours, rest = divmod(round(minutes), 60)
+    return f"{hours:,} h {rest:02d} min" if hours else f"{rest} min"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("dayprint.app"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "counted": counted,
+        "number": lambda number: "–" if number is None else f"{number:,}",
+        "date": date_in_words,
+        "moment": moment_in_words,
+        "clock": lambda time: f"{time:%H:%M}",
+        "duration": _length,
+    }
+    return environment

@@ -1,0 +1,71 @@
+"""Put the pages together, for a researcher or for one participant."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from dayprint import Study
+from dayprint.app import days, patterns, people, people_edits, photo_edits, photos, report, search
+from dayprint.app.publisher import Publisher
+from dayprint.app.rendering import render
+from dayprint.app.visit import Shared
+from dayprint.errors import DayprintError, InputError
+
+_FOR_ALL = (days.router, photos.router, photo_edits.forgetting)
+_FOR_PARTICIPANTS = (photo_edits.signing,)
+_FOR_RESEARCHERS = (
+    photo_edits.correcting,
+    patterns.router,
+    people.router,
+    people_edits.router,
+    search.router,
+    report.router,
+)
+
+
+def build_site(study: Study, publisher: Publisher, participant: str | None) -> FastAPI:
+    """A participant's site lacks the researcher's routes altogether."""
+    study.provenance()  # A missing study is refused here, before anything listens.
+    if participant is not None:
+        participant = study.table("social", wearer=participant)["wearer"].item()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        # After SIGTERM nothing later runs. Otherwise the server tries again, and reports a fault.
+        with suppress(DayprintError):
+            publisher.finish()
+
+    site = FastAPI(
+        openapi_url=None,
+        lifespan=lifespan,
+        exception_handlers=dict.fromkeys(
+            (DayprintError, HTTPException, RequestValidationError), _explain
+        ),
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    site.state.shared = Shared(study, publisher, participant)
+    for router in _FOR_ALL + (_FOR_PARTICIPANTS if participant else _FOR_RESEARCHERS):
+        site.include_router(router)
+    site.mount("/static", StaticFiles(packages=[("dayprint.app", "static")]))
+    return site
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    """A page for someone who followed a link, and the bare message for a script to show."""
+    if isinstance(error, HTTPException):
+        status = error.status_code
+        message = "There is nothing at this address." if status == 404 else error.detail
+    elif isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        status, message = 400, f"Check “{fault['loc'][-1]}”: {fault['msg']}."
+    else:
+        status, message = 400 if isinstance(error, InputError) else 503, str(error)
+    if "text/html" not in request.headers.get("accept", ""):
+        return PlainTextResponse(message, status)
+    return render("fault.html", status, message=message, root=request.scope["root_path"])

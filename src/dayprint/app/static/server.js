@@ -1,0 +1,22 @@
+// Talk to the server, and tell the user how it went.
+const status = document.querySelector("#status");
+let fading;
+
+/** The response, or an Error with the server's own plain message. */
+export async function request(address, options) {
+  const response = await fetch(address, options).catch(() => {
+    throw new Error("dayprint does not answer. Is `dayprint serve` still running?");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** Good news fades; a fault, or work in progress, stays until something replaces it. */
+export function say(message, kind = "") {
+  clearTimeout(fading);
+  status.textContent = message;
+  status.className = kind;
+  if (kind === "done") fading = setTimeout(say, 6000, "");
+}
+
+status.addEventListener("click", () => say(""));

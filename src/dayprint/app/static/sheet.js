@@ -1,0 +1,81 @@
+// Move through a sheet of photos or faces, by mouse and keyboard.
+import { clear, pick, picked } from "./selection.js";
+import { boxOf, neighbour, view } from "./viewer.js";
+
+/** The nearest tile in the row above or below, which may be in another group. */
+function across(tile, step) {
+  const here = tile.getBoundingClientRect();
+  let best, bestPlace;
+  for (let next = neighbour(tile, step); next; next = neighbour(next, step)) {
+    const place = next.getBoundingClientRect();
+    if (place.top === here.top) continue;
+    if (best && place.top !== bestPlace.top) break;
+    if (!best || Math.abs(place.left - here.left) < Math.abs(bestPlace.left - here.left)) {
+      [best, bestPlace] = [next, place];
+    }
+  }
+  return best;
+}
+
+const MOVES = {
+  ArrowLeft: (tile) => neighbour(tile, -1),
+  ArrowRight: (tile) => neighbour(tile, 1),
+  ArrowUp: (tile) => across(tile, -1),
+  ArrowDown: (tile) => across(tile, 1),
+  Home: () => document.querySelector(".tile"),
+  End: () => [...document.querySelectorAll(".tile")].pop(),
+};
+
+/** The sheets are one stop for the Tab key, at the tile that was last visited. */
+export function enterAt(tile) {
+  document.querySelector('.tile [tabindex="0"]')?.setAttribute("tabindex", "-1");
+  if (tile) boxOf(tile).tabIndex = 0;
+}
+
+function move(from, to, extend) {
+  if (!to) return;
+  if (extend) {
+    pick(boxOf(from), true);
+    pick(boxOf(to), true, true);
+  }
+  boxOf(to).focus({ preventScroll: true });
+  to.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const isTyping = target.matches("input:not([type=checkbox]), select");
+  if (isTyping || document.querySelector("dialog[open]") || event.metaKey) return;
+  // AltGr, which many keyboards need for brackets, counts as both Ctrl and Alt.
+  if (event.ctrlKey !== event.altKey) return;
+  const tile = target.closest(".tile");
+  if (tile && key in MOVES) move(tile, MOVES[key](tile), event.shiftKey);
+  else if (tile && key === "Enter") view(tile);
+  else if (key === "ArrowRight") move(null, document.querySelector(".tile"), false);
+  else if (key === "Escape") clear();
+  else if (["Delete", "Backspace"].includes(key) && picked().length) {
+    document.querySelector("[data-delete]")?.click();
+  } else if ("[]".includes(key)) document.querySelector(`[data-shortcut="${key}"]`)?.click();
+  else return;
+  event.preventDefault();
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.closest(".tile")) enterAt(target.closest(".tile"));
+});
+
+document.addEventListener("click", ({ target, shiftKey, ctrlKey, metaKey }) => {
+  const tile = target.closest(".tile");
+  if (!tile || target.matches("input")) return;
+  const box = boxOf(tile);
+  box.focus({ preventScroll: true });
+  if (shiftKey || ctrlKey || metaKey) pick(box, shiftKey || !box.checked, shiftKey);
+  else view(tile);
+});
+
+const wanted = document.querySelector(".tile[data-target]");
+enterAt(document.querySelector(".tile"));
+if (wanted && performance.getEntriesByType("navigation")[0].type === "navigate") {
+  boxOf(wanted).focus({ preventScroll: true });
+  wanted.scrollIntoView({ block: "center" });
+}

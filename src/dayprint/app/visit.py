@@ -1,0 +1,78 @@
+"""What one request may see. Every route gets its wearer from here, and from nowhere else."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+import polars as pl
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse
+
+from dayprint import Study
+from dayprint.app.publisher import Publisher
+from dayprint.app.rendering import render
+from dayprint.errors import InputError
+
+Reply = dict[str, str]
+"""To a change: a question to `ask` first; or what was `done`, and perhaps where to `go` next."""
+
+
+@dataclass
+class Shared:
+    """What lasts from one request to the next."""
+
+    study: Study
+    publisher: Publisher
+    participant: str | None
+    own_keys: frozenset[str] = frozenset()
+    """The participant's photos, as last read."""
+
+
+class Visit:
+    def __init__(self, request: Request, wearer: str | None = None) -> None:
+        self._shared: Shared = request.app.state.shared
+        self._request = request
+        self.study, self.publisher = self._shared.study, self._shared.publisher
+        self.is_participant = self._shared.participant is not None
+        self.record = self.study.provenance()
+        allowed = (self._shared.participant,) if self.is_participant else self.record["wearers"]
+        self.wearers: list[str] = [name for name in allowed if name in self.record["wearers"]]
+        # The study's own message would list every wearer.
+        if wearer is not None and wearer not in self.wearers:
+            raise InputError("No such wearer is here.")
+        self.chosen = wearer or (self.wearers[0] if len(self.wearers) == 1 else None)
+
+    @property
+    def wearer(self) -> str:
+        if self.chosen is None:
+            raise InputError("Choose a wearer first." if self.wearers else "No wearer is here.")
+        return self.chosen
+
+    def table(self, name: str) -> pl.DataFrame:
+        return self.study.table(name, wearer=self.wearer)
+
+    def done(self, message: str, go: str | None = None) -> Reply:
+        """`message` passes through the browser's storage, so it holds nothing that was typed."""
+        self.publisher.changed()
+        return {"done": message} | ({"go": go} if go else {})
+
+    def link(self, page: str, **query: Any) -> str:
+        """A relative address that stays with this wearer."""
+        given = {name: v for name, v in ({"wearer": self.chosen} | query).items() if v is not None}
+        return f"{page}?{urlencode(given)}" if given else page
+
+    def again(self, **changes: Any) -> str:
+        """This page with other parameters."""
+        query = {name: v for name, v in self._request.query_params.items() if name != "at"}
+        return "?" + urlencode(query | changes)
+
+    def thumbnail(self, key: str) -> str | None:
+        """The address of a photo's or a face's small picture, the same as in the report."""
+        path = self.study.thumbnail(key)
+        return "/".join(path.parts[-3:]) if path else None
+
+    def render(self, template: str, /, **values: Any) -> HTMLResponse:
+        return render(template, visit=self, link=self.link, **values)
+
+
+Visiting = Annotated[Visit, Depends()]
