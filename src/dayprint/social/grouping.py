@@ -81,7 +81,7 @@ def _likeness(vectors: Vectors, quality: Vectors, scale: Scale) -> Vectors:
 
 def _tracks(faces: pl.DataFrame, vectors: Vectors, outfits: Vectors, scale: Scale) -> Labels:
     quality, size = faces["quality"].to_numpy(), faces["size"].to_numpy()
-    likeness, clear = _likeness(vectors, quality, scale), np.outer(quality, quality)
+    likeness, clear = _likeness(vectors, quality, scale), scale.trust * np.outer(quality, quality)
     seat = np.exp(
         -((_apart(faces["across"].to_numpy()) / 0.25) ** 2 + (_apart(np.log(size)) / 0.4) ** 2) / 2
     )
@@ -89,14 +89,16 @@ def _tracks(faces: pl.DataFrame, vectors: Vectors, outfits: Vectors, scale: Scal
     outfit = (outfits @ outfits.T - SAME_OUTFIT) * np.outer(dressed, dressed)
     # Whoever is close to the wearer tends to stay. In the distance, people come and go.
     distant = np.interp(size, [0.05, 0.15], [1, 0]).astype(np.float32)
-    context = 0.02 + likeness / 2 + 0.3 * seat + outfit - 0.25 * np.maximum.outer(distant, distant)
+    heeded = 0.3 + 4 * (clear - 0.25).clip(0)  # Two passable faces that differ overrule the rest.
+    context = heeded * likeness + outfit + 0.3 * seat - 0.25 * np.maximum.outer(distant, distant)
     nearby = (
         NEARBY_WEIGHT * np.exp(-_apart(faces["second"].to_numpy()) / NEARBY_SECONDS) * (1 - clear)
     )
     evidence = clear * likeness + nearby * context
     photo = faces["photo_id"].to_numpy()
     evidence[photo[:, None] == photo] = -np.inf
-    labels = reconsider(evidence, link(evidence.copy(), clear + nearby, DOUBT), DOUBT)
+    labels = link(evidence.copy(), clear + nearby, DOUBT)
+    labels = reconsider(evidence, clear + nearby, labels, DOUBT)
     return np.where(np.bincount(labels)[labels] < _TRACK_FACES, np.arange(len(labels)), labels)
 
 

@@ -30,13 +30,16 @@ def link(evidence: Vectors, weight: Vectors, doubt: float) -> Labels:
     return labels
 
 
-def reconsider(evidence: Vectors, labels: Labels, doubt: float) -> Labels:
-    """Move each item to the group with most evidence for it, which undoes early, hasty joins."""
+def reconsider(evidence: Vectors, weight: Vectors, labels: Labels, doubt: float) -> Labels:
+    """Move each item to the group that suits it best, which undoes early, hasty joins."""
     labels = labels.copy()
     np.fill_diagonal(evidence, 0)
+    np.fill_diagonal(weight, 0)
     for item in np.tile(np.arange(len(labels)), 2):
-        support = np.bincount(labels, evidence[item])
-        if support[best := support.argmax()] > max(support[labels[item]], doubt):
+        support = (np.bincount(labels, evidence[item]) - doubt) / (
+            np.bincount(labels, weight[item]) + 1
+        )
+        if support[best := support.argmax()] > max(support[labels[item]], 0):
             labels[item] = best
     return labels
 

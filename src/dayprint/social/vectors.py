@@ -19,6 +19,8 @@ class Scale:
     """The mean cosine distance up to which two groups are one person."""
     spread: float
     """How widely cosines vary, against the Intel model's."""
+    trust: float
+    """How far two clear faces settle the matter, with no regard to time and clothes."""
     pearson: tuple[float, float, float]
     """The paper's 0.4, 0.7 and 0.8: drop the group, drop the member, keep the whole group."""
     still: float
@@ -26,9 +28,9 @@ class Scale:
 
 
 SCALES = {
-    "intel": Scale(256, 0.7, 1.0, (0.2, 0.35, 0.5), 0.1),
-    "sface": Scale(128, 0.593, 1.0, (0.3, 0.45, 0.6), 0.1),
-    "basic": Scale(768, 0.15, 0.3, (0.7, 0.85, 0.9), 0.02),
+    "intel": Scale(256, 0.7, 1.0, 1.0, (0.2, 0.35, 0.5), 0.1),
+    "sface": Scale(128, 0.593, 1.0, 1.0, (0.3, 0.45, 0.6), 0.1),
+    "basic": Scale(768, 0.5, 1.0, 0.6, (0.4, 0.5, 0.6), 0.1),
 }
 
 

@@ -22,6 +22,7 @@ _VIEWS = ((FRONTAL, 0, 1), (FRONTAL, -20, 1), (FRONTAL, 20, 1), (PROFILE, 0, 1),
 _PERSON = 0.75
 _COARSEST, _FINEST, _REGION_SIDE = 288, 512, 200
 _BORDER = 8
+_MOST_FACES = 12  # In `basic`, each costs as much as a whole photo.
 _FEWEST_VOTES, _SURE_VOTES = 2, 4
 
 
@@ -44,7 +45,7 @@ class ViolaJones:
         boxes = self._candidates(region, np.clip(factor, longest / _FINEST, longest / _COARSEST))
         found = _vote(boxes + np.array([left, top, 0, 0]))
         # Beside a better face, a doubtful one is mostly a fold in that person's clothes.
-        return found[:1] + [one for one in found[1:] if one.score >= _score(_SURE_VOTES)]
+        return found[:1] + [one for one in found[1:_MOST_FACES] if one.score >= _score(_SURE_VOTES)]
 
     def detect_generously(self, rgb: Pixels) -> list[Detection]:
         return _vote(self._candidates(rgb, max(rgb.shape[:2]) / _FINEST))

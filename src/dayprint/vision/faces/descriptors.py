@@ -14,7 +14,12 @@ from dayprint.vision.faces.detection import Detection, Floats
 from dayprint.vision.runtime import compile_model
 
 DescriptorName = Literal["sface", "intel", "basic"]
-Describe = Callable[[Pixels, Detection], Floats]
+Embed = Callable[[Pixels], Floats]
+Describe = Callable[[Pixels, Detection], Floats | None]
+"""Gives None for what, on a closer look, is no face."""
+
+MEAN_FACE = Path(__file__).with_name("mean_face.npy")
+"""Measured by `python -m benchmarks.faces_mean`."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,21 @@ def aligned_descriptor(recipe: Recipe, file: Path) -> Describe:
     return describe
 
 
-def basic_descriptor(embed: Callable[[Pixels], Floats]) -> Describe:
-    return lambda rgb, face: embed(cut_out(rgb, face, 224, 1.3))
+def basic_descriptor(embed: Embed) -> Describe:
+    """The image model finds all faces much alike, so what counts is the departure from the mean."""
+    mean = np.load(MEAN_FACE)
+
+    def describe(rgb: Pixels, face: Detection) -> Floats | None:
+        vector = embed_face(embed, rgb, face)
+        if vector @ mean / np.linalg.norm(mean) < (0.78 if face.score >= 0.75 else 0.85):
+            return None
+        return np.asarray((vector - mean) / np.linalg.norm(vector - mean))
+
+    return describe
+
+
+def embed_face(embed: Embed, rgb: Pixels, face: Detection) -> Floats:
+    return embed(cut_out(rgb, face, 224, 1.3))
 
 
 def align(rgb: Pixels, landmarks: Floats, recipe: Recipe) -> Pixels:

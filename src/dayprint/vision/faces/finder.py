@@ -29,6 +29,8 @@ from dayprint.vocabulary import OBJECTS
 MEASURES = ("sharpness", "yaw", "pitch")
 """The fields of `Face`, besides its box and score, that a study stores for grouping."""
 
+Box = tuple[int, int, int, int]
+
 CROP_SIZE = 96
 _ENOUGH_PIXELS = 64  # Across a face. More does not help a descriptor.
 _DETAIL_LIMIT = 2048
@@ -94,9 +96,9 @@ class FaceFinder:
             box = _inside(original.xywh, picture.width, picture.height)
             if min(box[2:]) > 0:
                 faces.append(self._face(box, pixels, one.scaled(max(pixels.shape[:2]) / longest)))
-        return sorted(faces, key=lambda face: (face.x, face.y))
+        return sorted(filter(None, faces), key=lambda face: (face.x, face.y))
 
-    def find_boxes(self, rgb: Pixels) -> list[tuple[int, int, int, int]]:
+    def find_boxes(self, rgb: Pixels) -> list[Box]:
         """Boxes (x, y, w, h) to blur in `rgb`: doubtful faces too, and some of them twice."""
         found = self._detector.detect_generously(rgb)
         boxes = [_inside(one.xywh, rgb.shape[1], rgb.shape[0]) for one in found]
@@ -110,12 +112,12 @@ class FaceFinder:
             with_windows = self._encoder.with_windows(picture.pixels)
         return self._detector.detect(picture.pixels, _person_map(with_windows))
 
-    def _face(self, box: tuple[int, int, int, int], pixels: Pixels, found: Detection) -> Face:
+    def _face(self, box: Box, pixels: Pixels, found: Detection) -> Face | None:
         descriptor = crop = None
         if self._describe:
-            descriptor = np.concatenate(
-                [self._describe(pixels, found), describe_outfit(pixels, found)], dtype=np.float16
-            )
+            if (vector := self._describe(pixels, found)) is None:
+                return None
+            descriptor = np.concatenate([vector, describe_outfit(pixels, found)], dtype=np.float16)
             crop = cut_out(pixels, found, CROP_SIZE, 1.3)
         sharpness = _sharpness(cut_out(pixels, found, 48, 0.7))
         return Face(*box, found.score, sharpness, *_pose(found.landmarks), descriptor, crop)
@@ -128,7 +130,7 @@ def _person_map(with_windows: Floats) -> Floats:
     return scores.reshape(math.isqrt(len(scores)), -1)
 
 
-def _inside(xywh: Floats, width: int, height: int) -> tuple[int, int, int, int]:
+def _inside(xywh: Floats, width: int, height: int) -> Box:
     corners = np.array([xywh[:2], xywh[:2] + xywh[2:]]).round().clip(0, [width, height])
     left, top, right, bottom = (int(edge) for edge in corners.ravel())
     return left, top, right - left, bottom - top
