@@ -1,16 +1,5 @@
-"""Charts and the HTML page."""
+"""The report: one HTML page, with no script and nothing remote, drawn from the result tables."""
 
-from collections.abc import Callable
-from typing import Any
+from dayprint.report.page import render_report
 
-from dayprint.schema import Tables
-
-
-def render_report(
-    tables: Tables,
-    provenance: dict[str, Any],
-    *,
-    thumbnail: Callable[[str], str | None],
-    shared: bool = False,
-) -> str:
-    return "<!doctype html>"
+__all__ = ["render_report"]

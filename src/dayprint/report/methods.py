@@ -1,0 +1,164 @@
+"""A methods paragraph that names only what this study used."""
+
+from typing import Any
+
+import polars as pl
+
+from dayprint.report.findings import face_models
+from dayprint.report.words import count, listed
+from dayprint.schema import Tables
+from dayprint.timeline import LONGEST_WORN_GAP
+
+_LABELS = {"scene": "scenes", "activity": "activities", "objects": "objects"}
+_VOCABULARIES = {
+    "scene": "one of the 365 scenes of Places365",
+    "activity": "one of 21 daily activities",
+    "objects": "the COCO objects in view",
+}
+_PRECISIONS = {
+    "int8-merged": "8-bit arithmetic with token merging",
+    "int8": "8-bit arithmetic",
+}
+_GROUPINGS = {
+    "paper": "average linkage on cosine distance",
+    "mean-shift": "mean shift",
+    "spectral": "spectral clustering",
+    "single": "single linkage on cosine distance",
+    "complete": "complete linkage on cosine distance",
+    "ward": "Ward's linkage",
+    "euclidean": "average linkage on Euclidean distance",
+    "manhattan": "average linkage on Manhattan distance",
+}
+
+
+def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
+    settings = provenance["settings"]
+    data = "Simulated data" if provenance["simulated"] else "The data"
+    sentences = [
+        f"{data} were analysed with dayprint {provenance['version']}.",
+        *_labels(tables["photos"], provenance),
+        f"A day began at {settings['day_start_hour']:02d}:00. Worn time was the sum of gaps of at "
+        f"most {LONGEST_WORN_GAP // 60} minutes between photos, or the durations that a diary "
+        "stated; time covered only by unusable photos counted as unobserved. Daily averages were "
+        f"taken over days with at least {settings['valid_hours']:g} h of worn time.",
+    ]
+    if tables["routine_summary"]["coverage"].count():
+        sentences.append(_routines(settings))
+    if tables["social"]["days"].count():
+        sentences += _social(tables, provenance)
+    return " ".join(sentences)
+
+
+def pipelines(tables: Tables, provenance: dict[str, Any]) -> list[list[str]]:
+    """The steps from photos to results, for a diagram."""
+    settings = provenance["settings"]
+    source = ["Photos", "SigLIP 2 labels"] if provenance["precision"] else ["Label table"]
+    steps = []
+    if tables["routine_summary"]["coverage"].count():
+        slots = f"{settings['slot_minutes']}-minute slots"
+        steps.append([*source, slots, f"Patterns ({settings['method']})"])
+    if tables["social"]["days"].count():
+        detector, descriptor = provenance["face_detector"], provenance["face_descriptor"]
+        people = ["Photos", f"Faces ({detector})"] if detector else ["Label table", "People"]
+        if descriptor:
+            people += [f"Descriptors ({descriptor})", f"People ({settings['grouping']})"]
+        counted = detector and not descriptor
+        steps.append([*people, "Time in company" if counted else "Interactions", "Social profile"])
+    return steps
+
+
+def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
+    def given_by(origin: str) -> list[str]:
+        return [kind for kind in _LABELS if (photos[f"{kind}_by"] == origin).any()]
+
+    sentences = []
+    if modelled := given_by("model"):
+        parts = [_scheme(kind, provenance["schemes"].get(kind)) for kind in modelled]
+        precision = _PRECISIONS.get(provenance["precision"], f"{provenance['precision']} precision")
+        model = provenance["models"].get("siglip", {}).get("from")
+        sentences.append(f"SigLIP 2 ({model}; {precision}) gave each usable photo {listed(parts)}.")
+        if "activity" in modelled and "activity" not in provenance["schemes"]:
+            sentences.append("The accuracy of the zero-shot activity labels is unmeasured.")
+    if read := given_by("table"):
+        source = "the simulation" if provenance["simulated"] else "a label table"
+        sentences.append(f"Labels for {listed([_LABELS[k] for k in read])} came from {source}.")
+    by_person = pl.any_horizontal(pl.col(f"{kind}_by") == "person" for kind in _LABELS)
+    if corrected := photos.select(by_person.sum()).item():
+        sentences.append(f"A person set the labels of {count(corrected, 'photo')}.")
+    return sentences
+
+
+def _scheme(kind: str, scheme: dict[str, Any] | None) -> str:
+    if not scheme:
+        return f"{_VOCABULARIES[kind]} (zero-shot)"
+    how = (
+        "by a classifier fitted to a coded sample"
+        if scheme["origin"] == "classifier"
+        else "zero-shot"
+    )
+    return f"one of the study's own {len(scheme['labels'])} {kind} codes ({how})"
+
+
+def _routines(settings: dict[str, Any]) -> str:
+    slots = f"Days were cut into {settings['slot_minutes']}-minute slots."
+    if settings["method"] == "dbscan":
+        return (
+            f"{slots} Patterns were found by DBSCAN on each slot's mean scene probabilities (label "
+            f"shares where there were no embeddings) and time of day (radius "
+            f"{settings['dbscan_radius']:g}, at least {settings['dbscan_min_slots']} slots, an "
+            f"hour weighing {settings['dbscan_time_weight']:g}). They were not tested against chance."
+        )
+    if settings["method"] == "paper":
+        threshold = settings["threshold"]
+        cut = "chosen for each wearer from 0 to 0.05" if threshold is None else f"of {threshold:g}"
+        return (
+            f"{slots} Patterns were found as in “Behavioural pattern discovery from collections of "
+            "egocentric photo-streams”: slots were placed by multidimensional scaling of their "
+            "label distances, and each pattern was grown up to a variance of "
+            f"{settings['stop_variance']:g} and cut where its smoothed variance (Gaussian, sigma "
+            f"{settings['sigma']:g}) rose faster than a threshold {cut}. They were not tested "
+            "against chance."
+        )
+    return (
+        f"{slots} Episodes with similar labels were grouped into contexts. A context was reported "
+        f"as a pattern if it kept to a time of day on at least {settings['min_days']} days, more "
+        "than it did when days were shifted in time at random (Benjamini–Hochberg, false discovery "
+        f"rate {settings['false_discovery_rate']:g})."
+    )
+
+
+def _social(tables: Tables, provenance: dict[str, Any]) -> list[str]:
+    settings = provenance["settings"]
+    sentences, seen = [], "one person"
+    if provenance["face_descriptor"]:
+        how = (
+            "linking each day's faces into tracks and the tracks into people. Distant or fleeting "
+            "faces, pictures and mirrors were not counted as company"
+            if settings["grouping"] == "tracks"
+            else f"{_GROUPINGS[settings['grouping']]}, followed by a Pearson check of each group"
+        )
+        cut = "" if settings["cut"] is None else f" (cut at {settings['cut']:g})"
+        sentences.append(
+            f"Faces were found and described with {face_models(provenance)}, and grouped within "
+            f"each wearer{cut} by {how}."
+        )
+    elif provenance["face_detector"]:
+        sentences.append(f"Faces were counted with {face_models(provenance)}, and not identified.")
+        seen = "any nearby face"
+    if (
+        tables["social"]
+        .select((pl.col("days").is_not_null() & pl.col("face_detector").is_null()).any())
+        .item()
+    ):
+        source = "the simulation" if provenance["simulated"] else "a label table"
+        sentences.append(f"The people present were listed by {source}.")
+    if decided := tables["people"]["decided"].sum():
+        sentences.append(f"A person set the status of {count(int(decided), 'group')} of faces.")
+    sentences.append(
+        f"An interaction was a run of sightings of {seen} lasting at least "
+        f"{settings['min_minutes']:g} min, with gaps of up to {settings['gap_minutes']:g} min "
+        "bridged. Time alone was worn time outside every interaction."
+    )
+    if tables["social_intervals"]["low"].count():
+        sentences.append("Intervals are 95% percentile intervals from resampling valid days.")
+    return sentences

@@ -1,0 +1,86 @@
+"""Put the page together."""
+
+import re
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from dayprint.report import findings, habits, methods, people, words
+from dayprint.report.diagnostics import diagnose
+from dayprint.report.lanes import DayCharts
+from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, Profiles, intervals
+from dayprint.report.wearer import Row, Thumbnail, Wearer, split_wearers
+from dayprint.schema import Tables
+
+MOST_UNFOLDED = 8
+MOST_WEARERS = 100
+# Control characters, and the marks that would turn the text after a label back to front.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+
+
+def render_report(
+    tables: Tables,
+    provenance: dict[str, Any],
+    *,
+    thumbnail: Thumbnail,
+    shared: bool = False,
+) -> str:
+    """The page for all wearers' `tables`: the same bytes for the same input.
+
+    `thumbnail` gives the relative link to the picture of a photo's key or a face's id, or None. It
+    is asked once for each picture that is shown. A `shared` page has study days in place of dates.
+    """
+    wearers = split_wearers(tables, provenance["settings"], cache(thumbnail), shared)
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            provenance=provenance,
+            shared=shared,
+            wearers=wearers,
+            sections=[_section(wearer) for wearer in wearers[:MOST_WEARERS]],
+            folded=len(wearers) > MOST_UNFOLDED,
+            profiles=Profiles(wearers),
+            findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
+            cautions=findings.study_cautions(provenance, tables["photos"]),
+            face_models=provenance["face_detector"] and findings.face_models(provenance),
+            methods=methods.methods_paragraph(tables, provenance),
+            pipelines=methods.pipelines(tables, provenance),
+        )
+    )
+
+
+def _section(wearer: Wearer) -> Row:
+    section: Row = {"wearer": wearer, "cautions": findings.wearer_cautions(wearer)}
+    if not wearer.routine["slots"]:
+        return section | {"findings": findings.wearer_findings(wearer, {}), "charts": None}
+    cards, uses = habits.pattern_cards(wearer), habits.time_use(wearer)
+    return section | {
+        "findings": findings.wearer_findings(wearer, uses),
+        "charts": DayCharts(wearer),
+        "cards": cards,
+        "close_up": habits.day_up_close(wearer),
+        "uses": uses,
+        "intervals": intervals(wearer),
+        "people": people.person_cards(wearer),
+        "others": people.not_company(wearer),
+        "diagnostics": diagnose(wearer, cards),
+    }
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("dayprint.report"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: _UNPRINTABLE.sub("", value) if type(value) is str else value,
+    )
+    said = ("number", "tenths", "percent", "duration", "count", "listed", "short", "label")
+    environment.filters |= {name: getattr(words, name) for name in said}
+    environment.globals.update(TRAITS=TRAITS, MOST_TOLD_APART=MOST_TOLD_APART)
+    return environment

@@ -1,0 +1,83 @@
+"""Numbers, times and labels as a reader would say them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from dayprint.routines.describe import in_words
+
+UNKNOWN = "unknown"
+# Spelt out, since `strftime` follows the machine's locale.
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    return UNKNOWN if value is None else f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def tenths(value: float | None) -> str:
+    return number(value, 1).removesuffix(".0")
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return UNKNOWN
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def duration(minutes: float | None) -> str:
+    if minutes is None:
+        return UNKNOWN
+    if 0 < minutes < 1:
+        return "under 1 min"
+    hours, rest = divmod(round(minutes), 60)
+    if not hours:
+        return f"{rest} min"
+    return f"{hours:,} h {rest} min" if rest else f"{hours:,} h"
+
+
+def count(amount: float, one: str, many: str = "") -> str:
+    shown = tenths(amount)
+    return f"{shown} {one if shown == '1' else many or one + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 6) -> str:
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def short(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
+def label(text: str | None) -> str:
+    return "no label" if text is None else short(in_words(text))
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """One wearer's days and hours. A shared report knows days only by their number."""
+
+    first: date
+    last: date
+    start_hour: int
+    shared: bool
+
+    def day(self, day: date, *, year: bool = False) -> str:
+        weekday = _WEEKDAYS[day.weekday()]
+        if self.shared:
+            return f"Day {(day - self.first).days + 1:,}, {weekday}"
+        text = f"{weekday} {day.day} {_MONTHS[day.month - 1]}"
+        return f"{text} {day.year}" if year or self.first.year != self.last.year else text
+
+    @property
+    def period(self) -> str:
+        last = self.day(self.last, year=True)
+        return last if self.first == self.last else f"{self.day(self.first)} to {last}"
+
+    def clock(self, minute: float) -> str:
+        """From minutes since the day began."""
+        hours, minutes = divmod(int(minute), 60)
+        return f"{(hours + self.start_hour) % 24:02d}:{minutes:02d}"
