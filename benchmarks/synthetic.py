@@ -1,4 +1,4 @@
-"""Large studies without the wait: simulated labels and synthetic vectors, stored as labelling would."""
+"""Large studies without the wait: simulated labels and synthetic vectors, in a real store."""
 
 from dataclasses import asdict
 from datetime import timedelta

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pillow_heif
@@ -37,7 +38,7 @@ class Picture:
     width: int
     height: int
     """Of the upright original."""
-    path: Path
+    path: Path | BinaryIO
     orientation: int | None = None
     frame: float | None = None
 
@@ -50,7 +51,7 @@ class Picture:
 
 
 @contextmanager
-def open_picture(path: Path) -> Iterator[Image.Image]:
+def open_picture(path: Path | BinaryIO) -> Iterator[Image.Image]:
     """Open `path` without decoding it. Whatever goes wrong inside becomes one plain reason."""
     _register_heif()
     try:
@@ -68,7 +69,11 @@ def open_picture(path: Path) -> Iterator[Image.Image]:
 
 
 def decode(
-    path: Path, *, orientation: int | None = None, frame: float | None = None, longest: int = 640
+    path: Path | BinaryIO,
+    *,
+    orientation: int | None = None,
+    frame: float | None = None,
+    longest: int = 640,
 ) -> Picture:
     """Decode with a longest side of at least `longest`, where the original has that many.
 
@@ -115,13 +120,13 @@ def _reduced(image: Image.Image, longest: int) -> Pixels:
     return np.asarray(image.reduce(factor) if factor > 1 else image)
 
 
-def _video_frame(path: Path, second: float) -> Image.Image:
+def _video_frame(path: Path | BinaryIO, second: float) -> Image.Image:
     try:
         import av
     except ImportError:
         raise InputError('Video needs the "video" extra: pip install ".[video]"') from None
     try:
-        with av.open(str(path)) as container:
+        with av.open(path, "r") as container:
             stream = container.streams.video[0]
             if stream.width * stream.height > MAX_PIXELS:
                 raise UnreadablePhotoError(_TOO_LARGE)

@@ -72,7 +72,9 @@ def coded_photos(
         where = f"{path.name} matches" if path else "Corrections cover"
         raise InputError(f"{where} no labelled photo of the study with a coded {field}.")
     photos = pl.concat(coded)
-    spelling = sources.unify_labels([*photos["model"], *photos["coded"]], field)
+    common = sources.unify_labels([*photos["model"], *photos["coded"]], field)
+    in_study = {common[label]: label for label in photos["model"].unique().sort()}
+    spelling = {label: in_study.get(shared, shared) for label, shared in common.items()}
     return photos.with_columns(pl.col("model", "coded").replace(spelling))
 
 

@@ -33,9 +33,10 @@ class People:
         """Name a person, or with None take the name away. Exports never carry names."""
         self._decide(wearer, lambda people: [social.name_person(people, person, name)])
 
-    def mark(self, person: str, mark: str, *, wearer: str | None = None) -> None:
-        """Say that they are `not a person`, the `wearer`, or real `company` after all."""
-        self._decide(wearer, lambda people: [social.mark_person(people, person, mark)])
+    def mark(self, person: str | Iterable[str], mark: str, *, wearer: str | None = None) -> None:
+        """Say of one or several that they are `not a person`, the `wearer`, or real `company`."""
+        chosen = [person] if isinstance(person, str) else person
+        self._decide(wearer, lambda people: [social.mark_person(people, p, mark) for p in chosen])
 
     def merge(self, person: str, *others: str, wearer: str | None = None) -> None:
         """Make `others` part of `person`, whose id stays."""
@@ -85,7 +86,7 @@ class People:
                 raise InputError("A run was interrupted. Finish it with `dayprint run` first.")
             decisions = make(_as_they_stand(store, chosen)[1])
             if not decisions:
-                raise InputError("Name at least two people to merge.")
+                raise InputError("Choose more people.")
             for decision in decisions:
                 save_decision(store, chosen.id, asdict(decision))
         return decisions[-1].person

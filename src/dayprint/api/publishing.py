@@ -8,7 +8,7 @@ import polars as pl
 
 from dayprint import __version__
 from dayprint.api.progress import Progress
-from dayprint.api.results import read_table, refresh
+from dayprint.api.results import location, read_table, refresh
 from dayprint.api.settings import Settings, stored_recipe
 from dayprint.api.tables import TABLES, UTC_TIME
 from dayprint.schema import TIME, Tables
@@ -39,7 +39,17 @@ def publish(store: Store, settings: Settings, progress: Progress) -> Tables:
         for path in sorted(scratch.iterdir()):
             is_report = path.name == files.REPORT
             path.replace(store.folder / ("" if is_report else files.TABLES) / path.name)
+    store.remember("published", _edition(store, settings))
     return tables
+
+
+def is_published(store: Store, settings: Settings) -> bool:
+    whole = (store.folder / files.REPORT).exists() and (store.folder / files.TABLES).exists()
+    return whole and bool(store.setting("published") == _edition(store, settings))
+
+
+def _edition(store: Store, settings: Settings) -> list[str]:
+    return [location(store, wearer, settings).name for wearer in all_wearers(store)]
 
 
 def picture_of(folder: Path, key: str) -> str | None:

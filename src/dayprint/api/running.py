@@ -1,7 +1,7 @@
 """The main job: add a source, label what waits, analyse, and write the results."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -75,9 +75,7 @@ def run(
             counts["new"],
             labelled,
             counts["forgotten"],
-            overview(
-                store, tables["days"], tables["patterns"], tables["social"], tables["interactions"]
-            ),
+            overview(store, tables.__getitem__),
             tables["skipped"],
             settings.routines.method,
             recipe.face_models if recipe else None,
@@ -98,33 +96,24 @@ def preview(workspace: Workspace, source: Path | None, how: Import) -> Preview:
     return Preview(counts["new"], counts["forgotten"], cameras, skipped)
 
 
-def overview(
-    store: Store,
-    days: pl.DataFrame,
-    patterns: pl.DataFrame,
-    social: pl.DataFrame,
-    interactions: pl.DataFrame,
-) -> pl.DataFrame:
+def overview(store: Store, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:
     held = (
-        "(SELECT count(*) FROM photos WHERE wearer = wearers.id AND state = 'held' "
-        f"AND {IN_STUDY}) AS held"
+        f"SELECT count(*) FROM photos WHERE wearer = wearers.id AND state = 'held' AND {IN_STUDY}"
     )
-    wearers = store.frame(
-        {"wearer": pl.String, "held": pl.Int64}, f"(SELECT name AS wearer, {held} FROM wearers)"
-    )
-    counted = days.group_by("wearer").agg(
-        pl.sum("photos"), days=pl.len(), valid_days=pl.sum("valid")
-    )
-    identified = social.filter(pl.col("people_per_day").is_not_null()).select("wearer", people=0)
-    met = interactions.group_by("wearer").agg(people=pl.n_unique("person").cast(pl.Int32))
-    return (
-        wearers.join(counted, "wearer", "left")
-        .join(patterns.group_by("wearer").len("patterns"), "wearer", "left")
-        .fill_null(0)
-        .join(pl.concat([met, identified]).unique("wearer", keep="first"), "wearer", "left")
-        .select(pl.exclude("held"), "held")
-        .sort("wearer")
-    )
+    columns = {"wearer": pl.String, "held": pl.Int64}
+    wearers = store.frame(columns, f"(SELECT name AS wearer, ({held}) AS held FROM wearers)")
+    days = table("days").group_by("wearer")
+    counts = [
+        days.agg(
+            pl.sum("photos"), days=pl.len(), valid_days=pl.sum("valid"), known=pl.count("people")
+        ),
+        table("patterns").group_by("wearer").len("patterns"),
+        table("interactions").group_by("wearer").agg(people=pl.n_unique("person")),
+    ]
+    for count in counts:
+        wearers = wearers.join(count, "wearer", "left").fill_null(0)
+    people = pl.when(pl.col("known") > 0).then("people")
+    return wearers.select(pl.exclude("held", "known", "people"), people, "held").sort("wearer")
 
 
 def _bring_in(workspace: Workspace, store: Store, source: Path | None, how: Import) -> Counter[str]:

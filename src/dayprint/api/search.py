@@ -1,6 +1,7 @@
 """Find photos by words, or by a photo like them."""
 
 import datetime as dt
+import io
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from dayprint.api.results import read_table
 from dayprint.api.settings import stored_recipe
 from dayprint.api.workspace import Workspace
-from dayprint.errors import InputError
+from dayprint.errors import InputError, UnreadablePhotoError
 from dayprint.pictures import decode
 from dayprint.study.photos import embedded, read_embeddings, read_photos
 from dayprint.study.store import Store
@@ -30,11 +31,12 @@ class Search:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._indexes: dict[Path, _Index] = {}
+        self._image_encoder: ImageEncoder | None = None
 
     def find(
         self,
         text: str | None,
-        like: str | Path | None,
+        like: str | Path | bytes | None,
         wearer: str | None,
         keep: pl.Expr,
         limit: int,
@@ -69,16 +71,25 @@ class Search:
     def _text_encoder(self) -> TextEncoder:
         return TextEncoder(self._workspace.models)
 
-    def _like(self, like: str | Path) -> NDArray[np.float32]:
+    def _like(self, like: str | Path | bytes) -> NDArray[np.float32]:
         with self._workspace.reading() as store:
-            ids = store.execute("SELECT id FROM photos WHERE key = ?", (str(like),))
+            ids = store.execute(
+                "SELECT id FROM photos WHERE key = ?",
+                ("" if isinstance(like, bytes) else str(like),),
+            )
             stored = read_embeddings(store, [id_ for (id_,) in ids])
             recipe = stored_recipe(store)
         if len(stored):
             return np.asarray(stored[0])
-        if recipe is None or not Path(like).is_file():
-            raise InputError(f"{like} is neither a picture file nor the key of a labelled photo.")
-        return ImageEncoder(self._workspace.models, recipe.precision)(decode(Path(like)).pixels)
+        if recipe is None or not (isinstance(like, bytes) or Path(like).is_file()):
+            raise InputError(f"{like!s} is neither a picture file nor the key of a labelled photo.")
+        try:
+            picture = decode(io.BytesIO(like) if isinstance(like, bytes) else Path(like))
+        except UnreadablePhotoError as error:
+            raise InputError(f"The picture to search by cannot be used: {error}.") from None
+        if self._image_encoder is None:
+            self._image_encoder = ImageEncoder(self._workspace.models, recipe.precision)
+        return self._image_encoder(picture.pixels)
 
     def _current(self, wearer: str | None) -> list[_Index]:
         with self._workspace.lock:

@@ -34,7 +34,7 @@ def select_photos(
     """All of the wearer's rows in order of time, with a `chosen` column."""
     photos = read_photos(store, wearer.id, "id", "key", "people", "set_aside", *CLOCK)
     photos = timed(photos, wearer).sort("time")
-    wanted = set(keys or ())
+    wanted = set(() if keys is None else keys)
     if unknown := wanted.difference(photos["key"] if wanted else ()):
         raise InputError(f"{wearer.name} has no photo with the key {min(unknown)!r}.")
     in_range = pl.col("time").is_between(*between) if between else pl.lit(False)

@@ -14,7 +14,7 @@ from dayprint.api.codes import Codes
 from dayprint.api.importing import Import, add_table
 from dayprint.api.people import People
 from dayprint.api.progress import Progress
-from dayprint.api.publishing import provenance, publish
+from dayprint.api.publishing import is_published, provenance, publish
 from dayprint.api.results import refresh
 from dayprint.api.search import Search, photo_filter
 from dayprint.api.selection import When, time_range
@@ -103,18 +103,18 @@ class Study:
 
     def wearers(self) -> pl.DataFrame:
         """A row for each wearer, with their counts, and how many photos are `held` for review."""
-        tables = [self.table(name) for name in ("days", "patterns", "social", "interactions")]
         with self._workspace.reading() as store:
-            return running.overview(store, *tables)
+            return running.overview(store, self.table)
 
     def provenance(self) -> dict[str, Any]:
         with self._workspace.reading() as store:
             return provenance(store, stored_settings(store))
 
     def publish(self) -> Path:
-        """Write the tables and the report afresh, and give the report's path."""
+        """Bring the CSV files and the report up to date, and give the report's path."""
         with self._workspace.writing() as store:
-            publish(store, stored_settings(store), self._workspace.progress)
+            if not is_published(store, settings := stored_settings(store)):
+                publish(store, settings, self._workspace.progress)
         return self.folder / files.REPORT
 
     def thumbnail(self, key: str) -> Path | None:
@@ -131,7 +131,7 @@ class Study:
         self,
         text: str | None = None,
         *,
-        like: str | Path | None = None,
+        like: str | Path | bytes | None = None,
         wearer: str | None = None,
         day: dt.date | None = None,
         hours: tuple[dt.time, dt.time] | None = None,
@@ -139,7 +139,7 @@ class Study:
         pattern: int | None = None,
         limit: int = 20,
     ) -> pl.DataFrame:
-        """Rows of `photos` with a `score`, best first. `like` is a file, or a photo's key."""
+        """Rows of `photos` with a `score`, best first. `like` is a file, its bytes or a key."""
         keys = None
         if person or pattern is not None:  # These numbers mean something only within a wearer.
             with self._workspace.reading() as store:

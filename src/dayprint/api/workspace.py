@@ -18,6 +18,8 @@ from dayprint.study.store import Store, open_store
 from dayprint.study.wearers import Wearer, all_wearers, the_wearer, touch
 from dayprint.vision.weights import ModelFiles
 
+_FRAMES_KEPT = 32
+
 
 @dataclass
 class Workspace:
@@ -27,6 +29,9 @@ class Workspace:
     publish_changes: bool
     lock: threading.RLock = field(default_factory=threading.RLock)
     """Threads of one process wait their turn; another process is told that the study is busy."""
+    _frames: dict[tuple[str, str | None], tuple[tuple[Path, ...], pl.DataFrame]] = field(
+        default_factory=dict
+    )
 
     @contextmanager
     def reading(self) -> Iterator[Store]:
@@ -55,8 +60,20 @@ class Workspace:
             publish(store, stored_settings(store), self.progress)
 
     def table(self, name: str, wearer: str | None = None) -> pl.DataFrame:
-        with self.lock:
-            return read_table(self.current(wearer), name)
+        try:
+            return self._remembered(name, wearer)
+        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
+            with self.lock:
+                return self._remembered(name, wearer)
+
+    def _remembered(self, name: str, wearer: str | None) -> pl.DataFrame:
+        places = tuple(self.current(wearer))
+        known = self._frames.get((name, wearer))
+        if known is None or known[0] != places:
+            known = places, read_table(places, name)
+            recent = list(self._frames.items())[-_FRAMES_KEPT:]
+            self._frames = dict(recent) | {(name, wearer): known}
+        return known[1].clone()
 
     def current(self, wearer: str | None) -> list[Path]:
         """Where the results of one wearer, or of all, lie. Hold `lock` while reading them."""

@@ -1,0 +1,101 @@
+import re
+
+import polars as pl
+import pytest
+from command import files_of
+from PIL import Image
+
+from dayprint import InputError, Study
+from dayprint.pictures import decode
+from dayprint.vision.faces import FaceFinder
+from dayprint.vision.weights import ModelFiles
+
+
+def everything_in(folder):
+    texts = [
+        content.decode()
+        for name, content in files_of(folder).items()
+        if not name.endswith(".parquet")
+    ]
+    return "".join(
+        texts + [str(pl.read_parquet(path).rows()) for path in folder.rglob("*.parquet")]
+    )
+
+
+def test_an_export_has_no_name_date_path_or_picture(study, cohort, tmp_path):
+    study.people.name("P001", "the neighbour", wearer="first")
+    assert study.export(tmp_path / "out") == {"first": "W001", "second": "W002"}
+    text, photos = everything_in(tmp_path / "out"), study.table("photos")
+    secrets = [
+        "the neighbour",
+        "Europe/Paris",
+        cohort.name,
+        *photos["photo"],
+        *photos["key"],
+        "<img",
+    ]
+    assert [secret for secret in secrets if secret in text] == []
+    assert not re.search(r"\b(2026|2001)-\d\d|\bMar(ch)? 20|datetime\.date", text)
+    days = pl.read_parquet(tmp_path / "out" / "tables" / "days.parquet")
+    assert days.select("wearer", "study_day", "weekday", "minutes_worn").rows() == [
+        ("W001", 1, "Mon", 9),
+        ("W001", 2, "Tue", 6),
+        ("W002", 1, "Mon", 3),
+    ]
+
+
+def test_names_from_a_table_become_pseudonyms_and_numbers_stay(demo, tmp_path):
+    demo.export(tmp_path / "out")
+    text = everything_in(tmp_path / "out")
+    names = {*demo.table("people")["person"], *demo.wearers()["wearer"]}
+    assert [name for name in names if re.search(rf"[,'>]{name}[,'<]", text)] == []
+    social = pl.read_parquet(tmp_path / "out" / "tables" / "social.parquet")
+    assert (
+        social.drop("wearer")
+        .sort("people_per_day")
+        .equals(demo.table("social").drop("wearer").sort("people_per_day"))
+    )
+    people, met = (
+        pl.read_parquet(tmp_path / "out" / "tables" / f"{n}.parquet")
+        for n in ("people", "interactions")
+    )
+    assert met.join(people, ["wearer", "person"], "anti").is_empty()
+
+
+def test_the_dictionary_covers_every_column(study, tmp_path):
+    study.export(tmp_path / "out")
+    dictionary = pl.read_csv(tmp_path / "out" / "tables" / "data_dictionary.csv")
+    for path in (tmp_path / "out").rglob("*.parquet"):
+        described = set(dictionary.filter(table=path.stem)["column"])
+        assert "(the others)" in described or set(pl.read_parquet(path).columns) <= described
+
+
+def test_thumbnails_have_no_face_and_no_metadata(cohort, study, tmp_path):
+    yunet = ModelFiles().local("yunet")
+    if not yunet:
+        pytest.skip("blurring needs YuNet")
+    finder, keys = FaceFinder(yunet, None), study.table("faces")["key"]
+    study.forget(keys=set(study.table("photos", wearer="first")["key"]) - set(keys), wearer="first")
+    assert finder.find(decode(study.thumbnail(keys[0])))
+    study.export(tmp_path / "out", thumbnails=True)
+    paths = list((tmp_path / "out" / "thumbnails").iterdir())
+    assert len(paths) >= 2
+    for path in paths:
+        with Image.open(path) as image:
+            assert path.stem.isdigit()
+            assert not image.getexif()
+            assert finder.find(decode(path)) == []
+
+
+def test_an_export_replaces_nothing(study, cohort, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    for out, message in [(tmp_path, "exists already"), (cohort / "first" / "out", "inside")]:
+        with pytest.raises(InputError, match=message):
+            study.export(out)
+
+
+def test_an_empty_study_exports(cohort, tmp_path):
+    study = Study(tmp_path / "study")
+    study.run(cohort / "second", review=True)
+    study.forget(everything=True)
+    assert study.export(tmp_path / "out") == {}

@@ -1,0 +1,76 @@
+import os
+import sqlite3
+
+import pytest
+from command import files_of
+
+from dayprint import BusyError, InputError, Study
+from dayprint.study import store as stores
+from dayprint.study.store import open_store
+
+
+@pytest.fixture
+def folder(tmp_path):
+    table = tmp_path / "labels.csv"
+    table.write_text("time,activity\n2026-03-02T08:00:00,reading\n2026-03-02T08:01:00,TV\n")
+    Study(tmp_path / "study").run(table)
+    return tmp_path / "study"
+
+
+def with_migration(monkeypatch, tmp_path, script):
+    (path := tmp_path / "999_next.sql").write_text(script)
+    monkeypatch.setattr(stores, "MIGRATIONS", [*stores.MIGRATIONS, path])
+
+
+def test_a_study_is_private_and_ignored_by_git(folder):
+    assert (folder / ".gitignore").read_text().strip() == "*"
+    assert os.name == "nt" or folder.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_study_never_moves_in_with_other_files(tmp_path):
+    (tmp_path / "thumbnails").mkdir()
+    with pytest.raises(InputError, match="is not a study"):
+        Study(tmp_path).demo()
+    assert [path.name for path in tmp_path.iterdir()] == ["thumbnails"]
+
+
+def test_a_newer_study_is_refused_untouched(folder):
+    with sqlite3.connect(folder / "study.sqlite") as database:
+        database.execute("PRAGMA user_version = 99")
+    database.close()
+    before = files_of(folder)
+    for use in (Study(folder).run, Study(folder).wearers):
+        with pytest.raises(InputError, match="newer dayprint"):
+            use()
+    assert files_of(folder) == before
+
+
+def test_an_older_study_is_migrated_whole(folder, monkeypatch, tmp_path):
+    before = Study(folder).table("photos")
+    with_migration(monkeypatch, tmp_path, "ALTER TABLE photos ADD COLUMN lux REAL DEFAULT 7;")
+    with open_store(folder) as store:
+        assert store.value("PRAGMA user_version") == len(stores.MIGRATIONS)
+        assert store.value("SELECT sum(lux) FROM photos") == 14
+    assert Study(folder).table("photos").equals(before)
+
+
+def test_a_migration_that_fails_changes_nothing(folder, monkeypatch, tmp_path):
+    with_migration(monkeypatch, tmp_path, "DELETE FROM photos; SELECT no_such_column FROM photos;")
+    with pytest.raises(sqlite3.OperationalError), open_store(folder):
+        pass
+    monkeypatch.undo()
+    with open_store(folder) as store:
+        assert store.value("SELECT count(*) FROM photos") == 2
+
+
+def test_a_second_writer_is_told_and_a_reader_is_served(folder):
+    with open_store(folder, write=True):
+        with pytest.raises(BusyError, match="Another dayprint is writing"):
+            Study(folder).run()
+        assert Study(folder).table("photos").height == 2
+
+
+def test_a_damaged_database_is_named(folder):
+    (folder / "study.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(InputError, match="is damaged"):
+        Study(folder).run()
