@@ -1,14 +1,17 @@
 """How the patterns came about: silhouettes, and the map, curves and sweep of the paper's method."""
 
-import numpy as np
+import math
+from statistics import median
+
 import polars as pl
 
-from dayprint.report.plots import Plot, Scale
+from dayprint.report.plots import Plot, Scale, round_up
 from dayprint.report.wearer import Row, Wearer
 
 MOST_CURVES = 8
 _MOST_DOTS = 3000
 _STEPS = 24
+_LARGE = 340, 340
 
 
 def diagnose(wearer: Wearer, cards: list[Row]) -> Row:
@@ -34,18 +37,20 @@ def _silhouettes(slots: pl.DataFrame) -> dict[int, str]:
 def _map(slots: pl.DataFrame) -> Row | None:
     if slots.is_empty():
         return None
-    reach = Scale.around(np.abs(slots.select("x", "y").to_numpy()).max(axis=0).tolist()).high
-    plot = Plot(Scale(-reach, reach), Scale(-reach, reach), height=240)
+    reach = round_up(1.1 * slots.select(pl.max_horizontal(pl.col("x", "y").abs()).max()).item())
+    plot = Plot(Scale(-reach, reach), Scale(-reach, reach), *_LARGE)
     step = -(-slots.height // _MOST_DOTS)
     groups = slots.gather_every(step).group_by("pattern").agg("x", "y").sort("pattern")
-    return {
-        "plot": plot,
-        "step": step,
-        "groups": [
-            (pattern, plot.dots(xs, ys), plot.x(float(np.median(xs))), plot.y(float(np.median(ys))))
-            for pattern, xs, ys in groups.iter_rows()
-        ],
-    }
+    dots = []
+    # Patterns with the same labels at other hours lie on one spot, and share its caption.
+    captions: dict[tuple[float, float], list[str]] = {}
+    for pattern, xs, ys in groups.iter_rows():
+        dots.append((pattern, plot.dots(xs, ys)))
+        if pattern:
+            spot = plot.x(median(xs)), plot.y(median(ys))
+            near = next((other for other in captions if math.dist(spot, other) < 16), spot)
+            captions.setdefault(near, []).append(str(pattern))
+    return {"plot": plot, "step": step, "dots": dots, "captions": captions}
 
 
 def _curves(curves: pl.DataFrame, patterns: list[int]) -> list[Row]:
@@ -78,6 +83,6 @@ def _sweep(scores: pl.DataFrame) -> Row | None:
     plot = Plot(
         Scale.around(scores["threshold"]),
         Scale.around(value for name in names for value in scores[name]),
-        height=240,
+        *_LARGE,
     )
     return {"plot": plot} | {name: plot.line(scores["threshold"], scores[name]) for name in names}

@@ -1,9 +1,7 @@
-"""The findings in plain sentences, and what they must be read with."""
+"""The findings in plain sentences."""
 
+from collections.abc import Callable
 from statistics import median
-from typing import Any
-
-import polars as pl
 
 from dayprint.report.habits import TimeUse
 from dayprint.report.wearer import FEWEST_DAYS, Wearer
@@ -12,27 +10,25 @@ from dayprint.routines.regularity import DAYS_TO_JUDGE
 
 Finding = tuple[str, str]
 """A topic and its sentences."""
-NOT_LABELLED = "not labelled yet"
 
 
 def wearer_findings(wearer: Wearer, uses: dict[str, TimeUse]) -> list[Finding]:
     found = {"Recording": _recording(wearer)}
     if wearer.routine["slots"]:
         found |= {
-            "Routines": routines(wearer),
+            "Routines": _routines(wearer),
             "Time use": _time_use(wearer, uses),
             "Unusual days": _unusual(wearer),
-            "Company": company(wearer),
+            "Company": _company(wearer),
         }
     return [(topic, text) for topic, text in found.items() if text]
 
 
-def routines(wearer: Wearer) -> str:
+def _routines(wearer: Wearer) -> str:
     patterns, coverage = wearer.patterns, wearer.routine["coverage"]
     if coverage is None:
         return "Routines are unknown: there are no scenes, activities or objects to find them in."
-    needed = wearer.settings["min_days"] if wearer.settings["method"] == "robust" else FEWEST_DAYS
-    days = wearer.tables["slots"]["day"].n_unique()
+    days, needed = wearer.days_observed, wearer.days_needed
     if not patterns:
         if days < needed:
             return f"Finding routines needs at least {needed} days, and this record has {days}."
@@ -47,7 +43,7 @@ def routines(wearer: Wearer) -> str:
     )
 
 
-def company(wearer: Wearer) -> str:
+def _company(wearer: Wearer) -> str:
     social = wearer.social
     if social["days"] is None:
         return "Company is unknown: no faces were looked for and no people were listed."
@@ -55,124 +51,58 @@ def company(wearer: Wearer) -> str:
         met = count(len(wearer.names), "person", "people")
         seen = f"There were interactions with {met}. " if wearer.names else ""
         return f"{seen}Daily averages need a valid day on which company could be seen."
-    daily = "a day" if social["days"] > 1 else "on the one valid day"
-    alone = f"{duration(social['minutes_alone_per_day'])} ({percent(social['share_alone'])}) alone"
-    time = f"{duration(social['minutes_company_per_day'])} {daily} in company and {alone}"
+    day = "On the average valid day" if social["days"] > 1 else "On the one valid day"
+    time = (
+        f"spent {duration(social['minutes_company_per_day'])} in company and "
+        f"{duration(social['minutes_alone_per_day'])} ({percent(social['share_alone'])}) alone"
+    )
     if social["people_per_day"] is None:
-        return f"The wearer spent {time}. Faces were only counted, so who was there is unknown."
+        return f"{day}, the wearer {time}. Faces were only counted, so who was there is unknown."
     if not wearer.names:
-        return f"No interaction was found, so all {duration(social['minutes_alone_per_day'])} {daily} count as time alone."
+        return "No interaction was found, so all the worn time counts as time alone."
     top = wearer.companions.row(0, named=True)
     return (
-        f"The wearer met {count(social['people_per_day'], 'person', 'people')} and spent {time}. "
+        f"{day}, the wearer met {count(social['people_per_day'], 'person', 'people')}, and {time}. "
         f"The most time went to {wearer.names[top['person']]}: {duration(top['minutes'])} "
-        f"over {count(top['days_met'], 'day')}."
+        f"on {count(top['days_met'], 'day')}."
     )
-
-
-def wearer_cautions(wearer: Wearer) -> list[str]:
-    """What was left out, and what needs more data."""
-    cautions = []
-    photos = wearer.tables["photos"]
-    reasons = photos["unusable"].drop_nulls().value_counts().sort("count", "unusable")
-    unusable = dict(reasons.reverse().iter_rows())
-    if held := unusable.pop(NOT_LABELLED, 0):
-        cautions.append(
-            f"{count(held, 'photo is', 'photos are')} not labelled yet, and left out of every "
-            "figure. Run dayprint on the study again to label them."
-        )
-    if unusable:
-        why = listed([f"{amount:,} {reason}" for reason, amount in unusable.items()])
-        total = count(sum(unusable.values()), "photo shows", "photos show")
-        cautions.append(f"{total} nothing of the day ({why}). That time counts as unobserved.")
-    if skipped := wearer.tables["skipped"].height:
-        cautions.append(
-            f"{count(skipped, 'file or row was', 'files or rows were')} skipped. "
-            "The table “skipped” says why."
-        )
-    if not wearer.routine["slots"]:
-        return cautions
-    least = duration(wearer.settings["valid_hours"] * 60)
-    if invalid := [wearer.calendar.day(day["day"]) for day in wearer.days if not day["valid"]]:
-        names = "; ".join(invalid[:12]) + (
-            f"; and {len(invalid) - 12:,} more" * (len(invalid) > 12)
-        )
-        cautions.append(
-            f"{count(len(invalid), 'day has', 'days have')} under {least} of worn time and "
-            f"{'is' if len(invalid) == 1 else 'are'} left out of daily averages: {names}."
-        )
-    valid, social = len(wearer.valid_days), wearer.social["days"]
-    if valid < FEWEST_DAYS:
-        have = f"only {count(valid, 'valid day')}" if valid else "no valid day"
-        cautions.append(
-            f"There {'are' if valid > 1 else 'is'} {have}. With fewer than three, averages say "
-            "little about this wearer and have no intervals: more days are needed."
-        )
-    if social is not None and social < valid:
-        few = ", fewer than three" if social < FEWEST_DAYS else ""
-        cautions.append(
-            f"Company could be seen for {least} on {social:,} of the valid days{few}. "
-            "The social profile rests on those alone."
-        )
-    return cautions
 
 
 def cohort_findings(wearers: list[Wearer]) -> list[Finding]:
-    days, valid = (sum(len(getattr(w, name)) for w in wearers) for name in ("days", "valid_days"))
-    worn = count(round(sum(wearer.minutes_worn for wearer in wearers) / 60), "hour")
+    days = sum(len(wearer.days) for wearer in wearers)
+    valid = sum(len(wearer.valid_days) for wearer in wearers)
+    hours = count(round(sum(wearer.minutes_worn for wearer in wearers) / 60), "hour")
     recording = (
-        f"{len(wearers):,} wearers recorded {worn} over {count(days, 'day')}, "
+        f"{len(wearers):,} wearers recorded {hours} on {count(days, 'day')}, "
         f"{'all' if valid == days > 0 else f'{valid:,}'} of them valid."
     )
-    if few := [short(w.name) for w in wearers if len(w.valid_days) < FEWEST_DAYS]:
+    if few := [short(wearer.name) for wearer in wearers if len(wearer.valid_days) < FEWEST_DAYS]:
         recording += f" Fewer than three valid days remain for {listed(few)}."
-    found = [("Recording", recording)]
-    if known := [wearer for wearer in wearers if wearer.routine["coverage"] is not None]:
-        having = sum(bool(wearer.patterns) for wearer in known)
-        text = f"Patterns were found for {having:,} of {count(len(known), 'wearer')}."
-        if having:
-            shares = {short(w.name): w.routine["coverage"] for w in known}
-            text += f" They cover {_spread(shares, percent, 'of observed slots')}."
-        found.append(("Routines", text))
-    sentences = []
-    for column, say, opening, unit in (
-        ("people_per_day", tenths, "Wearers met", "people a day"),
-        ("share_alone", percent, "They were alone for", "of worn time"),
-    ):
-        values = {short(w.name): w.social[column] for w in wearers if w.social[column] is not None}
-        if values:
-            opening = opening if sentences else opening.replace("They", "Wearers")
-            sentences.append(f"{opening} {_spread(values, say, unit)}.")
-    return [*found, ("Company", " ".join(sentences))] if sentences else found
-
-
-def study_cautions(provenance: dict[str, Any], photos: pl.DataFrame) -> list[str]:
-    cautions = []
-    if (photos["activity_by"] == "model").any():
-        scheme = provenance["schemes"].get("activity", {})
-        if scheme.get("origin") != "classifier":
-            cautions.append(
-                "Activities are a model's zero-shot guesses, and their accuracy is unmeasured. "
-                "Check them against a sample that you have coded before you publish them."
-            )
-    if provenance["faces"] == "basic" or provenance["face_detector"] == "viola-jones":
-        cautions.append(
-            f"Faces were handled by {face_models(provenance)}. This misses many faces, and so "
-            "overstates time alone."
+    known = [wearer for wearer in wearers if wearer.routines_known]
+    having = sum(bool(wearer.patterns) for wearer in known)
+    routines = []
+    if known:
+        whom = f"{having:,} of {count(len(known), 'wearer')}"
+        routines.append(
+            f"Patterns were found for {f'all {having:,}' if having == len(wearers) else whom}."
         )
-    if provenance["pictures_erased"]:
-        cautions.append("The study's pictures have been erased. Its numbers remain.")
-    return cautions
-
-
-def face_models(provenance: dict[str, Any]) -> str:
-    detector = {"yunet": "YuNet", "viola-jones": "Viola–Jones"}[provenance["face_detector"]]
-    descriptor = {
-        "sface": "the SFace descriptor",
-        "intel": "Intel's face-reidentification-retail-0095 descriptor",
-        "basic": "the basic descriptor (SigLIP 2's embedding of the face)",
-    }.get(provenance["face_descriptor"])
-    return " and ".join(filter(None, [f"the {detector} detector", descriptor]))
+    if having:
+        shares = [(wearer, wearer.routine["coverage"]) for wearer in known]
+        routines.append(_range("The share of observed slots that they cover", shares, percent))
+    if unknown := len(wearers) - len(known):
+        routines.append(f"For {count(unknown, 'wearer')} there are too few days or labels to tell.")
+    company = [
+        _range(subject, [(wearer, wearer.social[column]) for wearer in wearers], say)
+        for subject, column, say in (
+            ("The number of people met a day", "people_per_day", tenths),
+            ("The share of worn time spent alone", "share_alone", percent),
+        )
+    ]
+    return [
+        ("Recording", recording),
+        ("Routines", " ".join(routines)),
+        ("Company", " ".join(company).strip() or "No valid day shows who was there."),
+    ]
 
 
 def _recording(wearer: Wearer) -> str:
@@ -208,12 +138,18 @@ def _unusual(wearer: Wearer) -> str:
     unusual = [wearer.calendar.day(day["day"]) for day in wearer.days if day["unusual"]]
     if not unusual:
         return "No day stood out from the others."
-    return f"{count(len(unusual), 'day')} stood out from the others: {listed(unusual, 4)}."
+    return f"{count(len(unusual), 'day')} stood out from the others: {listed(unusual, 4, '; ')}."
 
 
-def _spread(values: dict[str, float], say: Any, unit: str) -> str:
-    low, high = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
-    if say(values[low]) == say(values[high]):
-        return f"{say(values[low])} {unit}"
-    middle = f", with a median of {say(median(values.values()))}" if len(values) > 4 else ""
-    return f"from {say(values[low])} ({low}) to {say(values[high])} ({high}) {unit}{middle}"
+def _range(
+    subject: str, values: list[tuple[Wearer, float | None]], say: Callable[[float], str]
+) -> str:
+    known = sorted((value, short(wearer.name)) for wearer, value in values if value is not None)
+    if not known:
+        return ""
+    (low, lowest), (high, highest) = known[0], known[-1]
+    if say(low) == say(high):
+        whom = lowest if len(known) == 1 else count(len(known), "wearer")
+        return f"{subject} is {say(low)} for {whom}."
+    middle = f", with a median of {say(median(value for value, _ in known))}" * (len(known) > 4)
+    return f"{subject} runs from {say(low)} for {lowest} to {say(high)} for {highest}{middle}."

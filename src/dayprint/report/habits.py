@@ -8,11 +8,11 @@ import polars as pl
 from dayprint.report import words
 from dayprint.report.wearer import Row, Wearer
 
-MOST_PATTERNS = 24
+MOST_PATTERNS = 40
 _MOST_LABELS = 10
 _PICTURES = 4
 _MOST_SLOTS = 48
-_KINDS = {"activity": "Activities", "place": "Places", "setting": "Indoors and out"}
+_KINDS = {"activity": "Activities", "setting": "Indoors and out", "place": "Places"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def day_up_close(wearer: Wearer) -> Row | None:
     days = [day for day in wearer.drawn_days if day["day"] in observed]
     if not days:
         return None
-    day = max(days, key=lambda d: (d["valid"] and d["regularity"] or 0, d["minutes_worn"]))
+    day = max(days, key=lambda d: (d["valid"] * (d["regularity"] or 0), d["minutes_worn"]))
     slots = [slot for slot in wearer.slots if slot["day"] == day["day"]]
     step = -(-len(slots) // _MOST_SLOTS)
     shown = [slot | {"picture": wearer.picture(slot["key"])} for slot in slots[::step]]

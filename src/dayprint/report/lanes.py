@@ -9,7 +9,7 @@ from dayprint.report import words
 from dayprint.report.wearer import Row, Wearer
 
 MOST_TIERS = 6
-_LETTER = 0.8
+_LETTER = 0.85
 """A letter's width, in percent of the narrowest track that carries text."""
 
 
@@ -87,7 +87,8 @@ class DayCharts:
                     place = self._place(slot["first"], slot["first"] + length)
                     seen = [words.label(slot[kind]) for kind in ("activity", "scene") if slot[kind]]
                     tip = ", ".join([slot["start"], *seen])
-                    marks[day].append(Mark("shot", *place, tip, picture=picture))
+                    kind = "shot" if pattern or not titles else "shot muted"
+                    marks[day].append(Mark(kind, *place, tip, picture=picture))
         return self._chart(marks)
 
     def interactions(self) -> Lanes:
@@ -131,10 +132,10 @@ class DayCharts:
     @property
     def ticks(self) -> list[tuple[float, str]]:
         calendar = self.wearer.calendar
-        step = math.ceil((self.last - self.first) / 60 / 9)
+        step = math.ceil((self.last - self.first) / 60 / 10)
         return [
             (self._place(minute, minute)[0], calendar.clock(minute))
-            for minute in range(self.first, self.last + 1, 60)
+            for minute in range(self.first, self.last, 60)
             if (minute // 60 + calendar.start_hour) % step == 0
         ]
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import polars as pl
 
-from dayprint.report.findings import face_models
 from dayprint.report.words import count, listed
 from dayprint.schema import Tables
 from dayprint.timeline import LONGEST_WORN_GAP
@@ -34,12 +33,14 @@ _GROUPINGS = {
 def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
     settings = provenance["settings"]
     data = "Simulated data" if provenance["simulated"] else "The data"
+    from_table = not provenance["simulated"] and (tables["photos"]["time_source"] == "table").any()
+    stated = " or table rows (or a row's own duration, where it had one)" * from_table
     sentences = [
         f"{data} were analysed with dayprint {provenance['version']}.",
         *_labels(tables["photos"], provenance),
         f"A day began at {settings['day_start_hour']:02d}:00. Worn time was the sum of gaps of at "
-        f"most {LONGEST_WORN_GAP // 60} minutes between photos, or the durations that a diary "
-        "stated; time covered only by unusable photos counted as unobserved. Daily averages were "
+        f"most {LONGEST_WORN_GAP // 60} minutes between photos{stated}; all other time, and time "
+        "covered only by unusable photos, counted as unobserved. Daily averages were "
         f"taken over days with at least {settings['valid_hours']:g} h of worn time.",
     ]
     if tables["routine_summary"]["coverage"].count():
@@ -65,6 +66,16 @@ def pipelines(tables: Tables, provenance: dict[str, Any]) -> list[list[str]]:
         counted = detector and not descriptor
         steps.append([*people, "Time in company" if counted else "Interactions", "Social profile"])
     return steps
+
+
+def face_models(provenance: dict[str, Any]) -> str:
+    detector = {"yunet": "YuNet", "viola-jones": "Viola–Jones"}[provenance["face_detector"]]
+    descriptor = {
+        "sface": "the SFace descriptor",
+        "intel": "Intel's face-reidentification-retail-0095 descriptor",
+        "basic": "the basic descriptor (SigLIP 2's embedding of the face)",
+    }.get(provenance["face_descriptor"])
+    return " and ".join(filter(None, [f"the {detector} detector", descriptor]))
 
 
 def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
@@ -106,7 +117,8 @@ def _routines(settings: dict[str, Any]) -> str:
             f"{slots} Patterns were found by DBSCAN on each slot's mean scene probabilities (label "
             f"shares where there were no embeddings) and time of day (radius "
             f"{settings['dbscan_radius']:g}, at least {settings['dbscan_min_slots']} slots, an "
-            f"hour weighing {settings['dbscan_time_weight']:g}). They were not tested against chance."
+            f"hour weighing {settings['dbscan_time_weight']:g}). They were not tested "
+            "against chance."
         )
     if settings["method"] == "paper":
         threshold = settings["threshold"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dayprint.report import findings, habits, methods, people, words
+from dayprint.report import cautions, findings, habits, methods, people, words
 from dayprint.report.diagnostics import diagnose
 from dayprint.report.lanes import DayCharts
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, Profiles, intervals
@@ -43,8 +43,8 @@ def render_report(
             folded=len(wearers) > MOST_UNFOLDED,
             profiles=Profiles(wearers),
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
-            cautions=findings.study_cautions(provenance, tables["photos"]),
-            face_models=provenance["face_detector"] and findings.face_models(provenance),
+            cautions=cautions.study_cautions(tables, provenance),
+            face_models=provenance["face_detector"] and methods.face_models(provenance),
             methods=methods.methods_paragraph(tables, provenance),
             pipelines=methods.pipelines(tables, provenance),
         )
@@ -52,7 +52,7 @@ def render_report(
 
 
 def _section(wearer: Wearer) -> Row:
-    section: Row = {"wearer": wearer, "cautions": findings.wearer_cautions(wearer)}
+    section: Row = {"wearer": wearer, "cautions": cautions.wearer_cautions(wearer)}
     if not wearer.routine["slots"]:
         return section | {"findings": findings.wearer_findings(wearer, {}), "charts": None}
     cards, uses = habits.pattern_cards(wearer), habits.time_use(wearer)

@@ -74,6 +74,21 @@ class Wearer:
         return self._only_row("routine_summary")
 
     @cached_property
+    def days_observed(self) -> int:
+        return self.tables["slots"]["day"].n_unique()
+
+    @property
+    def days_needed(self) -> int:
+        """For a pattern to be called a habit."""
+        return int(self.settings["min_days"]) if self.routine["method"] == "robust" else FEWEST_DAYS
+
+    @property
+    def routines_known(self) -> bool:
+        """Finding nothing says nothing without labels, or in too few days."""
+        enough = self.days_observed >= self.days_needed
+        return bool(self.patterns) or (enough and self.routine["coverage"] is not None)
+
+    @cached_property
     def social(self) -> Row:
         return self._only_row("social")
 

@@ -17,13 +17,15 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 
 def tenths(value: float | None) -> str:
-    return number(value, 1).removesuffix(".0")
+    return "under 0.1" if value and value < 0.05 else number(value, 1).removesuffix(".0")
 
 
 def percent(share: float | None) -> str:
     if share is None:
         return UNKNOWN
-    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+    if 0.995 <= share < 1 - 1e-9:
+        return "over 99%"
+    return "under 1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def duration(minutes: float | None) -> str:
@@ -32,9 +34,8 @@ def duration(minutes: float | None) -> str:
     if 0 < minutes < 1:
         return "under 1 min"
     hours, rest = divmod(round(minutes), 60)
-    if not hours:
-        return f"{rest} min"
-    return f"{hours:,} h {rest} min" if rest else f"{hours:,} h"
+    parts = [f"{hours:,} h"] * (hours > 0) + [f"{rest} min"] * (rest > 0 or not hours)
+    return " ".join(parts).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def count(amount: float, one: str, many: str = "") -> str:
@@ -42,10 +43,10 @@ def count(amount: float, one: str, many: str = "") -> str:
     return f"{shown} {one if shown == '1' else many or one + 's'}"
 
 
-def listed(items: Sequence[str], most: int = 6) -> str:
+def listed(items: Sequence[str], most: int = 6, between: str = ", ") -> str:
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return " and ".join(filter(None, [between.join(items[:-1]), *items[-1:]]))
 
 
 def short(text: str, most: int = 60) -> str:

@@ -1,0 +1,85 @@
+"""What the findings must be read with: what was left out, and what needs more data."""
+
+from typing import Any
+
+from dayprint.report.methods import face_models
+from dayprint.report.wearer import FEWEST_DAYS, Wearer
+from dayprint.report.words import count, duration, listed
+from dayprint.schema import Tables
+
+_MOST_DAYS_NAMED = 20
+
+
+def study_cautions(tables: Tables, provenance: dict[str, Any]) -> list[str]:
+    cautions = []
+    if (tables["photos"]["activity_by"] == "model").any():
+        scheme = provenance["schemes"].get("activity", {})
+        if scheme.get("origin") != "classifier":
+            cautions.append(
+                "Activities are a model's zero-shot guesses, and their accuracy is unmeasured. "
+                "Check them against a sample that you have coded before you publish them."
+            )
+    if provenance["settings"]["method"] != "robust" and tables["patterns"].height:
+        cautions.append(
+            "This routine method does not test its patterns against chance, so some could be "
+            "coincidences. The default method, robust, does."
+        )
+    if provenance["faces"] == "basic" or provenance["face_detector"] == "viola-jones":
+        cautions.append(
+            f"Faces were handled by {face_models(provenance)}. This misses many faces, and so "
+            "overstates time alone."
+        )
+    if provenance["pictures_erased"]:
+        cautions.append("The study's pictures have been erased. Its numbers remain.")
+    return cautions
+
+
+def wearer_cautions(wearer: Wearer) -> list[str]:
+    return _photos_left_out(wearer) + (_days_left_out(wearer) if wearer.routine["slots"] else [])
+
+
+def _photos_left_out(wearer: Wearer) -> list[str]:
+    cautions = []
+    photos = wearer.tables["photos"]
+    reasons = photos["unusable"].drop_nulls().value_counts().sort("count", "unusable")
+    unusable = dict(reasons.reverse().iter_rows())
+    if held := unusable.pop("not labelled yet", 0):
+        cautions.append(
+            f"{count(held, 'photo is', 'photos are')} not labelled yet, and left out of every "
+            "figure. Run dayprint on the study again to label them."
+        )
+    if unusable:
+        why = listed([f"{amount:,} {reason}" for reason, amount in unusable.items()])
+        total = count(sum(unusable.values()), "photo shows", "photos show")
+        cautions.append(f"{total} nothing of the day ({why}). That time counts as unobserved.")
+    if skipped := wearer.tables["skipped"].height:
+        cautions.append(
+            f"{count(skipped, 'file or row was', 'files or rows were')} skipped. "
+            "The table “skipped” says why."
+        )
+    return cautions
+
+
+def _days_left_out(wearer: Wearer) -> list[str]:
+    cautions = []
+    least = duration(wearer.settings["valid_hours"] * 60)
+    if invalid := [wearer.calendar.day(day["day"]) for day in wearer.days if not day["valid"]]:
+        names = listed(invalid, _MOST_DAYS_NAMED, "; ")
+        cautions.append(
+            f"{count(len(invalid), 'day has', 'days have')} under {least} of worn time and "
+            f"{'is' if len(invalid) == 1 else 'are'} left out of daily averages: {names}."
+        )
+    valid, social = len(wearer.valid_days), wearer.social["days"]
+    if valid < FEWEST_DAYS:
+        have = f"only {count(valid, 'valid day')}" if valid else "no valid day"
+        cautions.append(
+            f"There {'are' if valid > 1 else 'is'} {have}. With fewer than three, averages say "
+            "little about this wearer and have no intervals: more days are needed."
+        )
+    if social is not None and social < valid:
+        few = ", fewer than three" if social < FEWEST_DAYS else ""
+        cautions.append(
+            f"Company could be seen for {least} on {social:,} of the valid days{few}. "
+            "The social profile rests on those alone."
+        )
+    return cautions
