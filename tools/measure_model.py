@@ -38,7 +38,7 @@ def measure_ranges():
     seen = defaultdict(list)
     for pattern, step in CALIBRATION.items():
         for path in sorted(data.glob(pattern))[::step]:
-            outputs = model(encoder.shrink(decode(path).pixels))
+            outputs = model(encoder.shrink(decode(path).pixels)[None])
             del outputs["embeddings"]
             for layer, (values,) in outputs.items():
                 seen[layer].append([values.min(axis=0), values.max(axis=0), values.mean(axis=0)])

@@ -54,7 +54,7 @@ class ImageEncoder:
 
     def with_windows(self, rgb: Pixels) -> Floats:
         """Unit vectors: the whole picture's first, then those of 36 overlapping windows."""
-        return _unit(self._model(shrink(rgb))["embeddings"][0])
+        return _unit(self._model(shrink(rgb)[None])["embeddings"][0])
 
     def __call__(self, rgb: Pixels) -> Floats:
         return np.asarray(self.with_windows(rgb)[0])

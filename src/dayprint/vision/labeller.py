@@ -64,6 +64,7 @@ class Labeller:
             result.thumbnail = as_jpeg(picture.pixels)
         if job.task == "thumbnail" or self.recipe is None:
             return result
+        with_windows = None
         if job.task == "label":
             sketch = quality.sketch(picture.pixels)
             unusable = quality.why_unusable(picture.pixels, sketch)
@@ -84,7 +85,7 @@ class Labeller:
                     "descriptor": None if face.descriptor is None else face.descriptor.tobytes(),
                     "crop": None if face.crop is None else as_jpeg(face.crop),
                 }
-                for face in finder.find(picture)
+                for face in finder.find(picture, with_windows)
             ]
             result.columns |= {"faces": len(result.faces), "face_models": self.recipe.face_models}
         return result

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from dayprint.vocabulary import ACTIVITIES, OBJECTS, SCENES
+from dayprint.vocabulary import ACTIVITIES, OBJECTS, SCENES, SETTING_OF
 
 Floats = NDArray[np.float32]
 
 PROMPT_EMBEDDINGS = Path(__file__).parent / "measured" / "prompt_embeddings.npz"
 LOGIT_SCALE = 112.67
 """The model's own, from a cosine to a logit."""
-OBJECT_THRESHOLD = 0.23
+OBJECT_THRESHOLD = 0.19
 
 # COCO's commonest classes sit beside larger things, which take most of the probability.
 _EASILY_OUTSHONE = np.isin(
@@ -24,6 +24,12 @@ _EASILY_OUTSHONE = np.isin(
         *("bowl", "handbag", "truck", "bench", "backpack", "book"),
     ],
 )
+# Without these to choose from, a window of empty sky would have to be a kite or a person.
+_BACKGROUNDS = (
+    *("the sky", "a wall", "a ceiling", "a floor", "a building", "a tree", "a road"),
+    *("grass", "the sea", "a window", "a door", "the sun", "a lamp", "a blur"),
+)
+_INDOOR = np.array([SETTING_OF[scene] == "indoor" for scene in SCENES])
 _QUALIFIERS = (
     *("indoor", "outdoor", "natural", "urban", "public", "cultivated", "wild", "broadleaf"),
     *("sand", "baseball", "football", "hockey", "soccer"),
@@ -39,6 +45,7 @@ def prompts() -> dict[str, dict[str, list[str]]]:
             for activity, looks in ACTIVITIES.items()
         },
         "objects": {name: [_photo_of(name)] for name in OBJECTS},
+        "background": {name: [f"this is a photo of {name}."] for name in _BACKGROUNDS},
     }
 
 
@@ -50,8 +57,13 @@ def embed_prompts(sentences: Iterable[Sequence[str]], encode: Callable[[str], Fl
 
 def best_labels(kind: str, embeddings: Floats) -> list[str]:
     """The likeliest `scene` or `activity` for each row."""
-    names = SCENES if kind == "scene" else tuple(ACTIVITIES)
-    return [names[index] for index in (embeddings @ _embedded(kind).T).argmax(axis=1)]
+    if kind == "activity":
+        activities = list(ACTIVITIES)
+        return [activities[index] for index in (embeddings @ _embedded(kind).T).argmax(axis=1)]
+    # All scenes together tell indoors from outdoors better than the likeliest one does.
+    probabilities = scene_probabilities(embeddings)
+    indoors = probabilities[:, _INDOOR].sum(axis=1, keepdims=True) > 0.5
+    return [SCENES[index] for index in (probabilities * (indoors == _INDOOR)).argmax(axis=1)]
 
 
 def scene_probabilities(embeddings: Floats) -> Floats:
@@ -60,7 +72,8 @@ def scene_probabilities(embeddings: Floats) -> Floats:
 
 def object_scores(with_windows: Floats) -> Floats:
     """For each of OBJECTS, its probability in the whole picture plus that in its best window."""
-    probabilities = _softmax(LOGIT_SCALE / 2 * with_windows @ _embedded("objects").T)
+    choices = np.vstack([_embedded("objects"), _embedded("background")])
+    probabilities = _softmax(LOGIT_SCALE / 2 * with_windows @ choices.T)[:, : len(OBJECTS)]
     scores = probabilities[0] + probabilities[1:].max(axis=0)
     return np.asarray(np.where(_EASILY_OUTSHONE, 1.5 * scores, scores), np.float32)
 

@@ -81,13 +81,19 @@ def _openvino() -> Any:
     return openvino
 
 
-def _with_onnx_runtime(graph: Path | bytes, provider: str) -> Model:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+def onnx_runtime() -> Any:
+    """The module, with the telemetry that it has from the first moment switched off."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
         import onnxruntime
     except ImportError:
         raise InputError('This device needs the "cuda" or the "onnxruntime" extra.') from None
     onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def _with_onnx_runtime(graph: Path | bytes, provider: str) -> Model:
+    onnxruntime = onnx_runtime()
     missing = InputError(f'ONNX Runtime cannot use {provider} here. Is the "cuda" extra installed?')
     if provider not in onnxruntime.get_available_providers():
         raise missing

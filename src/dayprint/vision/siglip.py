@@ -16,14 +16,15 @@ _PATCH, _GRID = 16, 14
 _WINDOW, _WINDOW_STEP = 4, 2
 
 
-def image_graph(layers: Layers, keep: Mapping[int, int]) -> bytes:
+def image_graph(layers: Layers, keep: Mapping[int, int], batch: int = 1) -> bytes:
     """From SIZE×SIZE×3 bytes to `embeddings`: the whole image's, then one for each window.
 
     `keep` says, by block, how many tokens are left once that block has merged the others in.
+    That needs a `batch` of one.
     """
     g, weight = layers.graph, layers.weight
-    patches = g("Reshape", g("Cast", "pixels", to=1), [_GRID, _PATCH, _GRID, _PATCH * 3])
-    patches = g("Reshape", g("Transpose", patches, perm=[0, 2, 1, 3]), [1, _GRID**2, -1])
+    patches = g("Reshape", g("Cast", "pixels", to=1), [-1, _PATCH, _GRID, _PATCH * 3])
+    patches = g("Reshape", g("Transpose", patches, perm=[0, 2, 1, 3]), [batch, _GRID**2, -1])
     projection = weight("embeddings.patch_embedding.weight").transpose(2, 3, 1, 0)
     x = g("MatMul", g("Sub", g("Div", patches, 127.5), 1.0), projection.reshape(-1, WIDTH))
     x = g(
@@ -33,7 +34,9 @@ def image_graph(layers: Layers, keep: Mapping[int, int]) -> bytes:
     )
     tokens = _encoder(layers, Tokens(x, _GRID**2, np.eye(_GRID**2)), keep)
     pooled = _pool(layers, layers.norm(tokens.values, "post_layernorm"), tokens)
-    return g.serialise("pixels", np.uint8, [SIZE, SIZE, 3], {"embeddings": pooled, **layers.taps})
+    return g.serialise(
+        "pixels", np.uint8, [batch, SIZE, SIZE, 3], {"embeddings": pooled, **layers.taps}
+    )
 
 
 def text_graph(layers: Layers) -> bytes:
@@ -83,7 +86,7 @@ def _pool(layers: Layers, x: str, tokens: Tokens) -> str:
     query = (weights[0] @ layers.weight("head.probe").ravel() + biases[0]) * _HEAD_WIDTH**-0.5
     probe = (query[:, None] * weights[1]).reshape(_HEADS, _HEAD_WIDTH, WIDTH).sum(axis=1)
     scores = g(
-        "Reshape", g("Transpose", g("MatMul", x, probe.T), perm=[0, 2, 1]), [1, _HEADS, 1, -1]
+        "Reshape", g("Transpose", g("MatMul", x, probe.T), perm=[0, 2, 1]), [0, _HEADS, 1, -1]
     )
     patches_inside = g("MatMul", _windows(), g("Transpose", tokens.patches))
     attention = g("Softmax", g("Add", scores, g("Log", g("Max", patches_inside, 1e-30))), axis=-1)
@@ -101,9 +104,9 @@ def _windows() -> Floats:
 
 def _by_head(g: Graph, x: str, *, transposed: bool = False) -> str:
     order = [0, 2, 3, 1] if transposed else [0, 2, 1, 3]
-    return g("Transpose", g("Reshape", x, [1, -1, _HEADS, _HEAD_WIDTH]), perm=order)
+    return g("Transpose", g("Reshape", x, [0, -1, _HEADS, _HEAD_WIDTH]), perm=order)
 
 
 def _mix(g: Graph, attention: str, values: str) -> str:
     mixed = g("MatMul", attention, _by_head(g, values))
-    return g("Reshape", g("Transpose", mixed, perm=[0, 2, 1, 3]), [1, -1, WIDTH])
+    return g("Reshape", g("Transpose", mixed, perm=[0, 2, 1, 3]), [0, -1, WIDTH])
