@@ -1,7 +1,7 @@
 """The default method: contexts that keep to a time of day, each tested against chance.
 
-Patterns are taken strongest first, and each takes its time out of the day. What is left is tested
-against the time that is left, so a pastime is no habit just because work pushes it to the evening.
+The pattern that fills its hours most fully goes first, and takes its time out of the day. The rest
+are tested in the time left, so a pastime is no habit just because work pushes it to the evening.
 """
 
 import numpy as np
@@ -28,12 +28,12 @@ def find_robust_patterns(
     vectors = profiles.vectors(episode)
     centres = find_contexts(vectors, profiles.minutes(episode))
     timetable = Timetable(moments, vectors @ centres.T, settings.min_days)
-    patterns = _take_strongest_first(timetable, len(centres), settings.false_discovery_rate)
+    patterns = _take_steadiest_first(timetable, len(centres), settings.false_discovery_rate)
     timetable.admit_mislabelled(patterns)
     return _keep_whole_slots(moments, timetable.patterns(), settings.min_days), _evidence(patterns)
 
 
-def _take_strongest_first(timetable: Timetable, contexts: int, rate: float) -> list[Candidate]:
+def _take_steadiest_first(timetable: Timetable, contexts: int, rate: float) -> list[Candidate]:
     tested = {c: found for c in range(contexts) if (found := timetable.propose(c))}
     if not tested or pooled_p_value(c.evidence for c in tested.values()) > ANY_ROUTINE_AT:
         return []
@@ -41,7 +41,7 @@ def _take_strongest_first(timetable: Timetable, contexts: int, rate: float) -> l
     stale = set[int]()
     while (passed := _discoveries(list(tested.values()), len(patterns), rate)) or stale:
         # Testing is the slow part, so a result is renewed only when it is about to be used.
-        context = max(passed or sorted(stale), key=lambda c: tested[c].evidence.support[0])
+        context = max(passed or sorted(stale), key=lambda c: tested[c].share)
         if context not in stale and timetable.claim(tested[context], len(patterns)):
             patterns.append(tested[context])
             stale = set(tested)
