@@ -21,6 +21,7 @@ TOKENS_KEPT = {3: 112, 5: 80, 8: 56}
 """Of 196, by block. The first three blocks look only nearby, and merging there does harm."""
 
 _SIZE = 224
+_TEXT_LENGTH = 64
 _GRAPH_SOURCES = ("encoder.py", "graph.py", "layers.py", "merging.py", "siglip.py")
 
 
@@ -63,22 +64,24 @@ class ImageEncoder:
 class TextEncoder:
     def __init__(self, files: ModelFiles) -> None:
         from safetensors import safe_open
-        from tokenizers import Tokenizer, Truncation
+        from sentencepiece import SentencePieceProcessor
 
-        from dayprint.vision.layers import Layers
-        from dayprint.vision.siglip import TEXT_LENGTH, text_graph
+        def build() -> bytes:
+            from dayprint.vision.layers import Layers
+            from dayprint.vision.siglip import text_graph
 
-        weights = files.get("siglip")
-        tokenizer = Tokenizer.from_file(files.get("tokenizer"))
-        tokenizer.truncation = Truncation(TEXT_LENGTH)
-        self._tokenizer = tokenizer.compile()
+            return text_graph(Layers(files.get("siglip"), "text"), _TEXT_LENGTH)
+
+        self._tokenizer = SentencePieceProcessor(model_proto=files.get("tokenizer").read_bytes())
         # The table of tokens is half the file. A text needs 64 rows, so it stays on disk.
-        self._file = safe_open(weights, "numpy")
-        self._model = compile_model(_cached("text", lambda: text_graph(Layers(weights, "text"))))
+        self._file = safe_open(files.get("siglip"), "numpy")
+        self._model = compile_model(_cached("text", build))
 
     def __call__(self, text: str) -> Floats:
+        words = text.lower().encode(errors="replace")  # It was trained on lower case only.
+        ids = [*self._tokenizer.encode(words)[: _TEXT_LENGTH - 1], self._tokenizer.eos_id()]
+        ids += [self._tokenizer.pad_id()] * (_TEXT_LENGTH - len(ids))
         table = self._file.get_slice("text_model.embeddings.token_embedding.weight")
-        ids = self._tokenizer.encode(text.lower()).ids  # It was trained on lower case only.
         tokens = np.concatenate([table[id_ : id_ + 1] for id_ in ids])
         return _unit(self._model(tokens[None])["embeddings"].ravel())
 

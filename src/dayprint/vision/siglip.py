@@ -8,8 +8,6 @@ from dayprint.vision.graph import Floats, Graph
 from dayprint.vision.layers import WIDTH, Layers
 from dayprint.vision.merging import Tokens, merge_tokens
 
-SIZE = 224
-TEXT_LENGTH = 64
 _DEPTH, _HEADS = 12, 12
 _HEAD_WIDTH = WIDTH // _HEADS
 _PATCH, _GRID = 16, 14
@@ -17,7 +15,7 @@ _WINDOW, _WINDOW_STEP = 4, 2
 
 
 def image_graph(layers: Layers, keep: Mapping[int, int], batch: int = 1) -> bytes:
-    """From SIZE×SIZE×3 bytes to `embeddings`: the whole image's, then one for each window.
+    """From 224×224×3 bytes to `embeddings`: the whole image's, then one for each window.
 
     `keep` says, by block, how many tokens are left once that block has merged the others in.
     That needs a `batch` of one.
@@ -35,18 +33,21 @@ def image_graph(layers: Layers, keep: Mapping[int, int], batch: int = 1) -> byte
     tokens = _encoder(layers, Tokens(x, _GRID**2, np.eye(_GRID**2)), keep)
     pooled = _pool(layers, layers.norm(tokens.values, "post_layernorm"), tokens)
     return g.serialise(
-        "pixels", np.uint8, [batch, SIZE, SIZE, 3], {"embeddings": pooled, **layers.taps}
+        "pixels",
+        np.uint8,
+        [batch, _GRID * _PATCH, _GRID * _PATCH, 3],
+        {"embeddings": pooled, **layers.taps},
     )
 
 
-def text_graph(layers: Layers) -> bytes:
-    """From the looked-up vectors of TEXT_LENGTH tokens to `embeddings`, which holds one."""
+def text_graph(layers: Layers, length: int) -> bytes:
+    """From the looked-up vectors of `length` tokens to `embeddings`, which holds one."""
     g = layers.graph
     x = g("Add", "tokens", layers.weight("embeddings.position_embedding.weight"))
-    x = _encoder(layers, Tokens(x, TEXT_LENGTH, np.eye(TEXT_LENGTH)), {}).values
-    last = g("Gather", layers.norm(x, "final_layer_norm"), [TEXT_LENGTH - 1], axis=1)
+    x = _encoder(layers, Tokens(x, length, np.eye(length)), {}).values
+    last = g("Gather", layers.norm(x, "final_layer_norm"), [length - 1], axis=1)
     outputs = {"embeddings": layers.linear(last, "head")}
-    return g.serialise("tokens", np.float32, [1, TEXT_LENGTH, WIDTH], outputs)
+    return g.serialise("tokens", np.float32, [1, length, WIDTH], outputs)
 
 
 def _encoder(layers: Layers, tokens: Tokens, keep: Mapping[int, int]) -> Tokens:

@@ -39,10 +39,10 @@ MODEL_FILES = {
     ),
     "tokenizer": ModelFile(
         "SigLIP 2 tokenizer (search, your own codes)",
-        "tokenizer.json",
+        "tokenizer.model",
         _SIGLIP,
-        34,
-        "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
+        4.2,
+        "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2",
     ),
     "yunet": ModelFile(
         "YuNet (face detector)",
