@@ -8,14 +8,13 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from dayprint.app import grouping
+from dayprint.app.grouping import WAITING
 from dayprint.app.photo_edits import label_choices
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Visiting
 
 DAYS_A_PAGE = 60
-PHOTOS_A_PAGE = 600
 router = APIRouter()
-_WAITING = pl.col("unusable").eq_missing("not labelled yet")
 
 
 @router.get("/")
@@ -30,15 +29,14 @@ def home(visit: Visiting) -> HTMLResponse:
 def days(visit: Visiting, page: int = 1) -> HTMLResponse:
     shown, photos = Page.of(visit.table("days"), page, DAYS_A_PAGE), visit.table("photos")
     theirs = photos.filter(pl.col("day").is_in(shown.rows["day"].implode()))
-    each_day = theirs.group_by("day").agg(all_waiting=_WAITING.all())
-    waiting = photos.select(_WAITING.sum()).item()
+    each_day = theirs.group_by("day").agg(all_waiting=WAITING.all())
+    waiting = photos.select(WAITING.sum()).item()
     return visit.render(
         "days.html",
         page=shown,
         days=shown.rows.join(each_day, "day", "left", maintain_order="left").to_dicts(),
         spells=grouping.spells(theirs, visit.record["settings"]),
         photos=photos.height,
-        noun=_noun(photos),
         waiting=waiting,
         held=waiting and visit.study.wearers().filter(wearer=visit.wearer)["held"].item(),
     )
@@ -57,10 +55,12 @@ def day(
     settings, dates = visit.record["settings"], visit.table("days")["day"]
     slots = visit.table("slots").filter(day=day)
     grouped = grouping.in_groups(photos, slots, events if by == "event" else None, settings)
-    target = None
+    grouped, target = grouping.in_pages(grouped), None
     if at and (later := (photos["time"] >= at.replace(tzinfo=None)).arg_true()).len():
-        page, target = later[0] // PHOTOS_A_PAGE + 1, photos["key"][later[0]]
-    shown = Page.of(grouped.with_columns(waiting=_WAITING), page, PHOTOS_A_PAGE)
+        page, target = grouped.select("page", "key").row(later[0])
+    last = grouped["page"].n_unique() or 1
+    page = min(max(page, 1), last)
+    shown = Page(grouped.filter(page=page).with_columns(waiting=WAITING), page, last)
     return visit.render(
         "day.html",
         day=day,
@@ -68,7 +68,6 @@ def day(
         page=shown,
         target=target,
         photos=photos,
-        noun=_noun(photos),
         is_labelled=events.height > 0,
         groups=[part.to_dicts() for part in shown.rows.partition_by("group")],
         spells=grouping.spells(photos, settings).get(day, []),
@@ -77,7 +76,3 @@ def day(
         after=dates.filter(dates > day).min(),
         choices=label_choices(photos),
     )
-
-
-def _noun(photos: pl.DataFrame) -> str:
-    return "row" if photos.height and not photos["photo"].count() else "photo"

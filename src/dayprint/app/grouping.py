@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+PHOTOS_A_PAGE = 500
+WAITING = pl.col("unusable").eq_missing("not labelled yet")
 _STRIP_MINUTES = 10
 _LABELS = ("scene", "activity", "objects")
 
@@ -42,12 +44,27 @@ def in_groups(
     )
 
 
+def in_pages(grouped: pl.DataFrame) -> pl.DataFrame:
+    """Number the pages, which end between groups so that selecting a group selects all of it.
+
+    Only a group too long for one page is cut, and then has several `parts`.
+    """
+    return (
+        grouped.with_row_index()
+        .with_columns(part=pl.int_range(pl.len()).over("group") // PHOTOS_A_PAGE + 1)
+        .with_columns(
+            parts=pl.max("part").over("group"),
+            page=(pl.min("index").over("group", "part") // PHOTOS_A_PAGE).rle_id() + 1,
+        )
+    )
+
+
 def spells(photos: pl.DataFrame, settings: dict[str, Any]) -> dict[dt.date, list[dict[str, Any]]]:
     """By day, each ten minutes in which the camera took something, and its `minute` of the day."""
     start = _start_of_step(_STRIP_MINUTES, settings)
     steps = (
         photos.group_by("day", start=start)
-        .agg(pl.col("usable").any(), seconds=pl.sum("seconds"))
+        .agg(usable=(pl.col("usable") | WAITING).any(), seconds=pl.sum("seconds"))
         .with_columns(
             minute=(pl.col("start") - _start_of_day(settings)).dt.total_minutes(),
             # A diary's one row can stand for hours.

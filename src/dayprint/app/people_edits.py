@@ -80,8 +80,9 @@ def forget_person(visit: Visiting, asked: Change) -> Reply:
     reply = forget(visit, asked.confirmed, visit.link("people"), person=asked.person)
     if "ask" in reply:
         reply["ask"] = f"Forget {asked.person}?"
-        reply["about"] = (
-            f"Each photo with them goes whole, whoever else it shows.\n{reply['about']}"
+        reply["about"] += (
+            "\nEach photo with them goes whole, whoever else it shows. "
+            "Photos in which they were not recognised stay."
         )
     return reply
 

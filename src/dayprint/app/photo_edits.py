@@ -59,8 +59,8 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
         going = "The study has no photos from that time. Any that come later will be left out."
     return {
         "ask": f"Forget {photos}?" if gone.photos else "Forget this time?",
-        "about": f"{going}\nThis cannot be undone, and importing again will not bring them back."
-        "\nThe original files are untouched.",
+        "about": f"{going}\nThis cannot be undone, and importing again will not bring them back. "
+        "The original files are untouched.",
         "yes": "Forget for good",
     }
 

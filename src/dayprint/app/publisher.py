@@ -1,7 +1,6 @@
 """Keep the tables and the report on disk in step with the changes made in the app."""
 
 import threading
-from pathlib import Path
 
 from dayprint import Study
 from dayprint.errors import DayprintError
@@ -30,12 +29,11 @@ class Publisher:
             self._changes += 1
         self._schedule()
 
-    def publish(self) -> Path:
+    def publish(self) -> None:
         with self._writing:
             changes = self._changes
-            report = self._study.publish()
+            self._study.publish()
             self._written, self.fault = changes, None
-            return report
 
     def finish(self) -> None:
         """Write whatever is still due, now."""

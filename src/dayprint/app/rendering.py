@@ -46,7 +46,8 @@ def _length(minutes: float | None) -> str:
     if minutes is None:
         return "–"
     hours, rest = divmod(round(minutes), 60)
-    return f"{hours:,} h {rest:02d} min" if hours else f"{rest} min"
+    length = f"{hours:,} h {rest:02d} min" if hours else f"{rest} min"
+    return length.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 @cache

@@ -5,6 +5,7 @@ from fastapi.responses import HTMLResponse
 
 from dayprint.app.guard import LOCKED_DOWN
 from dayprint.app.visit import Visiting
+from dayprint.errors import BusyError
 
 router = APIRouter()
 # The report is one file, with its styles inside it.
@@ -13,5 +14,11 @@ _POLICY = f"{LOCKED_DOWN}; img-src 'self' data:; style-src 'unsafe-inline'; form
 
 @router.get("/report.html")
 def report(visit: Visiting) -> HTMLResponse:
-    page = visit.publisher.publish().read_bytes()
-    return HTMLResponse(page, headers={"Content-Security-Policy": _POLICY})
+    page = visit.study.folder / "report.html"
+    try:
+        visit.publisher.publish()
+    except BusyError:
+        # While another dayprint runs, the last report will do, unless it lacks changes made here.
+        if visit.publisher.behind or not page.exists():
+            raise
+    return HTMLResponse(page.read_bytes(), headers={"Content-Security-Policy": _POLICY})

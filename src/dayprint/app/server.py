@@ -30,6 +30,8 @@ class Server:
                 f"Cannot use port {port}: {os.strerror(error.errno or 0)}. "
                 "Give another --port, or 0 for any free one."
             ) from None
+        # Else each picture waits some 40 ms for the browser to acknowledge its headers.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.guard = Guard(site, self._socket.getsockname()[1])
         self.url = self.guard.url
         # An access log would hold the token, and wearers' names.

@@ -32,7 +32,8 @@ class Visit:
     def __init__(self, request: Request, wearer: str | None = None) -> None:
         self._shared: Shared = request.app.state.shared
         self._request = request
-        self.study, self.publisher = self._shared.study, self._shared.publisher
+        self.study: Study = self._shared.study
+        self.publisher = self._shared.publisher
         self.is_participant = self._shared.participant is not None
         self.record = self.study.provenance()
         allowed = (self._shared.participant,) if self.is_participant else self.record["wearers"]

@@ -21,7 +21,7 @@ async function post(address, body) {
 function agreed({ ask, about, yes }, isDanger) {
   say("");
   question.querySelector("h2").textContent = ask;
-  question.querySelector(".about").textContent = about;
+  question.querySelector(".about").textContent = about.replaceAll("\n", "\n\n");
   question.querySelector(".primary").textContent = yes;
   question.querySelector(".primary").classList.toggle("danger", isDanger);
   question.returnValue = "";

@@ -35,6 +35,3 @@ document.addEventListener("click", ({ target, shiftKey }) => {
   if (target.matches("[data-all]")) pickAll(choices(target.closest("section")), target.checked);
   if (target.matches("[data-clear]")) clear();
 });
-
-// A browser may restore ticks by position, which after a change would select other photos.
-addEventListener("pageshow", () => setTimeout(clear));

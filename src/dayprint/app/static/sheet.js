@@ -1,12 +1,13 @@
 // Move through a sheet of photos or faces, by mouse and keyboard.
 import { clear, pick, picked } from "./selection.js";
-import { boxOf, neighbour, view } from "./viewer.js";
+import { boxOf, neighbour, tiles, view } from "./viewer.js";
 
 /** The nearest tile in the row above or below, which may be in another group. */
 function across(tile, step) {
   const here = tile.getBoundingClientRect();
+  const all = step > 0 ? tiles() : tiles().reverse();
   let best, bestPlace;
-  for (let next = neighbour(tile, step); next; next = neighbour(next, step)) {
+  for (const next of all.slice(all.indexOf(tile))) {
     const place = next.getBoundingClientRect();
     if (place.top === here.top) continue;
     if (best && place.top !== bestPlace.top) break;
@@ -17,13 +18,15 @@ function across(tile, step) {
   return best;
 }
 
+const firstInSight = () => tiles().find((tile) => tile.getBoundingClientRect().top > 0);
+
 const MOVES = {
   ArrowLeft: (tile) => neighbour(tile, -1),
   ArrowRight: (tile) => neighbour(tile, 1),
   ArrowUp: (tile) => across(tile, -1),
   ArrowDown: (tile) => across(tile, 1),
-  Home: () => document.querySelector(".tile"),
-  End: () => [...document.querySelectorAll(".tile")].pop(),
+  Home: () => tiles()[0],
+  End: () => tiles().at(-1),
 };
 
 /** The sheets are one stop for the Tab key, at the tile that was last visited. */
@@ -51,7 +54,7 @@ document.addEventListener("keydown", (event) => {
   const tile = target.closest(".tile");
   if (tile && key in MOVES) move(tile, MOVES[key](tile), event.shiftKey);
   else if (tile && key === "Enter") view(tile);
-  else if (key === "ArrowRight") move(null, document.querySelector(".tile"), false);
+  else if (key === "ArrowRight") move(null, firstInSight(), false);
   else if (key === "Escape") clear();
   else if (["Delete", "Backspace"].includes(key) && picked().length) {
     document.querySelector("[data-delete]")?.click();
@@ -74,7 +77,7 @@ document.addEventListener("click", ({ target, shiftKey, ctrlKey, metaKey }) => {
 });
 
 const wanted = document.querySelector(".tile[data-target]");
-enterAt(document.querySelector(".tile"));
+enterAt(tiles()[0]);
 if (wanted && performance.getEntriesByType("navigation")[0].type === "navigate") {
   boxOf(wanted).focus({ preventScroll: true });
   wanted.scrollIntoView({ block: "center" });

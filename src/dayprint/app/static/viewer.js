@@ -7,10 +7,11 @@ const inside = viewer.querySelector(".inside");
 const pickButton = viewer.querySelector("[data-pick]");
 let current;
 
+export const tiles = () => [...document.querySelectorAll(".tile")];
 export const boxOf = (tile) => tile.querySelector("input");
 
 export function neighbour(tile, step) {
-  const all = [...document.querySelectorAll(".tile")];
+  const all = tiles();
   return all[all.indexOf(tile) + step];
 }
 
