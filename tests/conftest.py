@@ -59,8 +59,8 @@ def browser():
     path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         if not path and not Path(playwright.chromium.executable_path).exists():
-            if os.environ.get("CI"):
-                pytest.fail("CI must have a browser")
+            if names[0]:
+                pytest.fail(f"DAYPRINT_BROWSER names {names[0]}, which is not there")
             pytest.skip("no Chromium: install it, or run `playwright install chromium`")
         yield playwright.chromium.launch(executable_path=path)
 

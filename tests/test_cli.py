@@ -17,7 +17,11 @@ def test_the_demo_needs_no_model_and_stays_apart_from_real_data(tmp_path, cohort
     wearers = Study(tmp_path / "demo").wearers()
     assert wearers["days"].to_list() == [21, 21, 21]
     assert wearers["patterns"].min() >= 3
-    assert "simulated demo" in dayprint("run", cohort, "--study", tmp_path / "demo", status=2)
+    assert "takes the place" in dayprint(
+        "run", cohort / "second", "--review", "--study", tmp_path / "demo"
+    )
+    assert Study(tmp_path / "demo").wearers()["wearer"].to_list() == ["wearer"]
+    assert not Study(tmp_path / "demo").provenance()["simulated"]
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
+from dayprint.api.progress import Progress
 from dayprint.errors import BusyError, DayprintError, InputError
 
 if TYPE_CHECKING:
     from dayprint.api.study import Study
 
 __version__ = "0.1.0"
-__all__ = ["BusyError", "DayprintError", "InputError", "Study", "__version__"]
+__all__ = ["BusyError", "DayprintError", "InputError", "Progress", "Study", "__version__"]
 
 
 def __getattr__(name: str) -> Any:

@@ -7,6 +7,7 @@ from PIL import Image
 
 from dayprint import InputError, Study
 from dayprint.pictures import decode
+from dayprint.vision.encoder import ImageEncoder
 from dayprint.vision.faces import FaceFinder
 from dayprint.vision.weights import ModelFiles
 
@@ -72,9 +73,10 @@ def test_the_dictionary_covers_every_column(study, tmp_path):
 
 def test_thumbnails_have_no_face_and_no_metadata(cohort, study, tmp_path):
     yunet = ModelFiles().local("yunet")
-    if not yunet:
-        pytest.skip("blurring needs YuNet")
-    finder, keys = FaceFinder(yunet, None), study.table("faces")["key"]
+    finder = FaceFinder(
+        yunet, None, None, ImageEncoder(ModelFiles(), study.provenance()["precision"])
+    )
+    keys = study.table("faces")["key"]
     study.forget(keys=set(study.table("photos", wearer="first")["key"]) - set(keys), wearer="first")
     assert finder.find(decode(study.thumbnail(keys[0])))
     study.export(tmp_path / "out", thumbnails=True)

@@ -2,10 +2,12 @@ import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime
+from pathlib import Path
 
 import polars as pl
 import pytest
 from command import csv_tables, files_of
+from PIL import Image
 
 from dayprint import InputError, Study
 from dayprint.api import study as study_module
@@ -72,6 +74,18 @@ def test_forgotten_time_is_unobserved_even_after_a_shift(study, by_keys):
     assert study.table("days", wearer="first")["minutes_worn"][0] == 5
     study.run(wearer="first", shifts=["2026-03-02=+3h"])
     assert study.table("days", wearer="first")["minutes_worn"][0] == 5
+
+
+def test_a_copy_of_a_forgotten_photo_is_neither_listed_nor_taken(study, cohort, tmp_path):
+    folder, photo = shutil.copytree(cohort / "first", tmp_path / "card"), in_range(study).head(1)
+    (folder / "backup").mkdir()
+    copy = Path(shutil.copy(folder / photo["photo"].item(), folder / "backup"))
+    assert study.run(folder, wearer="first").skipped.height == 1
+    study.forget(keys=photo["key"], wearer="first")
+    assert study.table("skipped").is_empty()
+    Image.open(copy).reduce(2).save(copy)
+    summary = study.run(folder, wearer="first")
+    assert (summary.added, summary.forgotten, summary.skipped.height) == (0, 2, 0)
 
 
 def test_a_date_alone_is_the_whole_date(study):

@@ -1,20 +1,19 @@
 """What one source brings for one wearer: which rows are new, known, changed or gone."""
 
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from dayprint import sources
-from dayprint.api.clock import forgotten_ranges, timed
+from dayprint.api.keys import keyed_photos, keyed_rows, without_forgotten
 from dayprint.api.progress import Progress
 from dayprint.errors import InputError
 from dayprint.study.photos import read_photos
 from dayprint.study.store import Store
-from dayprint.study.wearers import Wearer, folded, sources_of
+from dayprint.study.wearers import Wearer, sources_of
 
+COPY = "a copy of another photo"
 _WHERE = ("photo", "file", "size", "modified")
 _LABELS = ("scene", "activity", "objects", "people", "unusable")
 
@@ -47,13 +46,12 @@ def from_folder(
     unread = files.join(untouched, "file", "anti")
     progress.begin("Reading times", unread.height)
     captures = sources.read_captures(folder, unread["file"].to_list(), hints, progress.advance)
-    found, forgotten = _without_forgotten(
-        store, wearer, _keyed(captures.photos).join(files, "file")
-    )
+    found = without_forgotten(store, wearer, keyed_photos(captures.photos).join(files, "file"))
+    forgotten = captures.photos.height - found.height
 
     found = found.sort("photo")
     is_copy = ~pl.col("key").is_first_distinct() | pl.col("key").is_in(untouched["key"].implode())
-    copies = found.filter(is_copy).select("file", reason=pl.lit("a copy of another photo"))
+    copies = found.filter(is_copy).select("file", reason=pl.lit(COPY))
     found = found.filter(~is_copy)
     moved = found.join(stored.select("key", "id", was="photo"), "key")
     # Same place, name and time with other bytes: the photo was tagged or rotated, not replaced.
@@ -87,16 +85,12 @@ def from_folder(
 
 
 def from_table(store: Store, wearer: Wearer, path: str, table: sources.LabelTable) -> Arrivals:
-    rows = table.rows.drop("wearer", strict=False)
-    identity = rows.select(pl.col("stamp").dt.epoch("us"), "stated_offset", "repeat").iter_rows()
-    name = folded(wearer.name)
-    keys = _hashes(f"{name}|{stamp}|{offset}|{repeat}" for stamp, offset, repeat in identity)
+    rows = without_forgotten(store, wearer, keyed_rows(table.rows, wearer))
+    forgotten = table.rows.height - rows.height
     if "usable" in rows:
         rows = rows.with_columns(unusable=pl.when(~pl.col("usable")).then(pl.lit("marked so")))
-    rows = rows.drop("repeat", "usable", strict=False).with_columns(
-        pl.col(pl.List(pl.String)).list.join("|"), key=keys, mark=keys
-    )
-    rows, forgotten = _without_forgotten(store, wearer, rows)
+    rows = rows.drop("wearer", "usable", strict=False)
+    rows = rows.with_columns(pl.col(pl.List(pl.String)).list.join("|"))
 
     values = [name for name in ("photo", "span", "stamp_is_utc", *_LABELS) if name in rows]
     names = ("id", "source", "key", "stamp", *values)
@@ -118,27 +112,3 @@ def from_table(store: Store, wearer: Wearer, path: str, table: sources.LabelTabl
         or rows.is_empty()
         or (again.height > 0 and again.filter(differs).is_empty()),
     )
-
-
-def _keyed(photos: pl.DataFrame) -> pl.DataFrame:
-    """A photo is known by content and time. Once forgotten, no other --date brings it back."""
-    stamp = pl.when(pl.col("time_source") != "mtime").then("stamp")  # Copying changes an mtime.
-
-    def hashed(layout: str) -> pl.Series:
-        text = pl.col("digest") + stamp.dt.to_string(layout).fill_null("")
-        return _hashes(photos.select(text).to_series())
-
-    return photos.with_columns(key=hashed("%F %T"), mark=hashed("%T")).drop("digest")
-
-
-def _hashes(texts: Iterable[str]) -> pl.Series:
-    return pl.Series([hashlib.sha256(t.encode()).hexdigest()[:16] for t in texts], dtype=pl.String)
-
-
-def _without_forgotten(
-    store: Store, wearer: Wearer, rows: pl.DataFrame
-) -> tuple[pl.DataFrame, int]:
-    marks = store.frame({"mark": pl.String}, "forgotten_marks")["mark"].implode()
-    ranges = (pl.col("time").is_between(*ends) for ends in forgotten_ranges(store, wearer))
-    kept = timed(rows, wearer).filter(~pl.any_horizontal(pl.col("mark").is_in(marks), *ranges))
-    return kept.select(rows.columns), rows.height - kept.height

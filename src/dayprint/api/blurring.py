@@ -13,11 +13,11 @@ from dayprint.errors import InputError
 from dayprint.pictures import Pixels
 from dayprint.study import folder as files
 from dayprint.study.store import Store
-from dayprint.vision.weights import ModelFiles
+from dayprint.vision.weights import ModelFiles, RefusedError
 
 Box = tuple[float, float, float, float]
 _MARGIN = 0.35
-_CELLS = 3
+_FACE_CELLS, _PICTURE_CELLS = 3, 8
 
 
 def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[[str], str | None]:
@@ -27,8 +27,12 @@ def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[
 
     if store.setting("erased") or not stored_recipe(store):
         raise InputError("The study has no pictures to export.")
-    # Viola–Jones misses over half of the faces in wearable photos: too many to call them blurred.
-    finder = FaceFinder(models.get("yunet"), None)
+    try:
+        finder = FaceFinder(models.get("yunet"), None)
+    except RefusedError:
+        # Viola–Jones misses too many faces in wearable photos for them to be called blurred.
+        models.announce("Without the YuNet face detector, each picture is blurred all over.")
+        finder = None
     (out / files.THUMBNAILS).mkdir()
     written: list[str] = []
 
@@ -42,7 +46,11 @@ def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[
         scale = picture.pixels.shape[1] / picture.width
         known = store.execute("SELECT x, y, w, h FROM faces WHERE photo = ?", (id_,))
         boxes: list[Box] = [(x * scale, y * scale, w * scale, h * scale) for x, y, w, h in known]
-        pixels = blur(picture.pixels, [*boxes, *finder.find_boxes(picture.pixels)])
+        if finder:
+            pixels = blur(picture.pixels, [*boxes, *finder.find_boxes(picture.pixels)], _FACE_CELLS)
+        else:
+            height, width = picture.pixels.shape[:2]
+            pixels = blur(picture.pixels, [(0, 0, width, height)], _PICTURE_CELLS)
         written.append(f"{files.THUMBNAILS}/{len(written) + 1}.jpg")
         (out / written[-1]).write_bytes(as_jpeg(pixels))
         return written[-1]
@@ -50,7 +58,7 @@ def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[
     return link
 
 
-def blur(rgb: Pixels, boxes: list[Box]) -> Pixels:
+def blur(rgb: Pixels, boxes: list[Box], cells: int) -> Pixels:
     """Leave only a few averages of each face: a Gaussian blur can be partly undone."""
     image = Image.fromarray(rgb)
     for x, y, w, h in boxes:
@@ -58,6 +66,6 @@ def blur(rgb: Pixels, boxes: list[Box]) -> Pixels:
         right = min(image.width, int(x + (1 + _MARGIN) * w) + 1)
         bottom = min(image.height, int(y + (1 + _MARGIN) * h) + 1)
         face = image.crop((left, top, right, bottom))
-        coarse = face.resize((_CELLS, _CELLS), Image.Resampling.BOX)
+        coarse = face.resize((cells, cells), Image.Resampling.BOX)
         image.paste(coarse.resize(face.size, Image.Resampling.BILINEAR), (left, top))
     return np.asarray(image)

@@ -7,7 +7,9 @@ from datetime import datetime
 import polars as pl
 
 from dayprint import social
+from dayprint.api.arrivals import COPY
 from dayprint.api.clock import Range
+from dayprint.api.keys import moment_marks
 from dayprint.api.selection import select_photos
 from dayprint.errors import InputError
 from dayprint.study.deletion import delete_photos
@@ -59,6 +61,13 @@ def forget(
         with store.transaction():
             _mark_gaps(store, wearer, photos, between)
             _strip_decisions(store, wearer, set(faces["face"]), person)
+            marks = moment_marks(going.filter(not everything).drop_nulls("file"), wearer).to_frame(
+                "mark"
+            )
+            store.insert("forgotten_marks", marks, "ON CONFLICT DO NOTHING")
+            # Copies of what goes are listed by name. The next import lists the others again.
+            theirs = "source IN (SELECT id FROM sources WHERE wearer = ?)"
+            store.execute(f"DELETE FROM skipped WHERE reason = ? AND {theirs}", (COPY, wearer.id))
             delete_photos(store, wearer.id, going["id"], kinds[0])
             if everything:
                 store.execute("DELETE FROM wearers WHERE id = ?", (wearer.id,))

@@ -17,6 +17,7 @@ from dayprint.api.moments import IN_STUDY
 from dayprint.api.progress import Progress
 from dayprint.errors import InputError
 from dayprint.study import wearers
+from dayprint.study.deletion import clear_demo
 from dayprint.study.store import Store
 from dayprint.study.wearers import Wearer
 
@@ -84,9 +85,8 @@ def add_source(store: Store, source: Path, how: Import, progress: Progress) -> C
     if not str(source).isprintable():
         raise InputError(f"The path {str(source)!r} has bytes that are not text. Rename it.")
     if store.setting("simulated"):
-        raise InputError(
-            f"{store.folder} holds the simulated demo. Give real data another --study."
-        )
+        progress.note("Your data takes the place of the demo's simulated wearers.")
+        clear_demo(store)
     if sources.is_label_table(source):
         table = sources.read_label_table(source, date_order=how.date_order, date=how.hints.date)
         return add_table(store, str(source), table, how, progress)

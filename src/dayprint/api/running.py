@@ -60,9 +60,10 @@ def run(
 ) -> Summary:
     # A study that this run would have begun is removed again if its source is refused.
     with workspace.writing(create=source is not None) as store, store.transaction():
-        settings = stored_settings(store).changed(changes)
+        stored_settings(store).changed(changes)  # A slip is refused before any work is done.
         counts = _bring_in(workspace, store, source, how)
     with workspace.writing() as store:
+        settings = stored_settings(store).changed(changes)
         settle_recipe(store, workspace.models, choice)
         labelled = label_waiting(
             store, workspace.models, choice.device, cluster, workspace.progress

@@ -13,7 +13,7 @@ from dayprint.api.publishing import publish
 from dayprint.api.results import location, read_table, refresh
 from dayprint.api.settings import stored_settings
 from dayprint.errors import BusyError
-from dayprint.study.deletion import finish_deletions
+from dayprint.study.deletion import finish_deletions, scrub_is_due
 from dayprint.study.store import Store, open_store
 from dayprint.study.wearers import Wearer, all_wearers, the_wearer, touch
 from dayprint.vision.weights import ModelFiles
@@ -81,8 +81,8 @@ class Workspace:
             chosen = all_wearers(store) if wearer is None else [the_wearer(store, wearer)]
             settings = stored_settings(store)
             places = [location(store, one, settings) for one in chosen]
-            scrub_due = store.setting("scrub_due")
-        if all(place.exists() for place in places):
+            scrub_due = scrub_is_due(store)
+        if not scrub_due and all(place.exists() for place in places):
             return places
         try:
             with self.writing() as store:

@@ -4,6 +4,7 @@ Nothing here imports the library at the top, so that `--help` answers at once.
 """
 
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -37,6 +38,8 @@ def _options(
 def main() -> None:
     # A console that cannot show a letter of someone's name is no reason to fail.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Pillow warns of odd files, which skipped.csv names in plainer words.
+    warnings.filterwarnings("ignore", module="PIL")
     try:
         app(prog_name="dayprint")
     except DayprintError as error:

@@ -46,9 +46,21 @@ def erase_pictures(store: Store) -> None:
         _log(store, "pictures", store.value("SELECT count(file) FROM photos"))
 
 
+def clear_demo(store: Store) -> None:
+    """Empty a study of simulated wearers, who must never be counted beside real ones."""
+    with store.transaction():
+        for table in ("wearers", "settings", "deletions", "forgotten_marks"):
+            store.execute(f"DELETE FROM {table}")
+        store.remember(_SCRUB_DUE, True)
+
+
+def scrub_is_due(store: Store) -> bool:
+    return bool(store.setting(_SCRUB_DUE))
+
+
 def finish_deletions(store: Store) -> bool:
     """Scrub if that is due, and say whether it was."""
-    if not store.setting(_SCRUB_DUE):
+    if not scrub_is_due(store):
         return False
     files.remove_results(store.folder)
     current = {f"{id_}-{rev}" for id_, rev in store.execute("SELECT id, revision FROM wearers")}
