@@ -63,8 +63,8 @@ def _company(wearer: Wearer) -> str:
     top = wearer.companions.row(0, named=True)
     return (
         f"{day}, the wearer met {count(social['people_per_day'], 'person', 'people')}, and {time}. "
-        f"The most time went to {wearer.names[top['person']]}: {duration(top['minutes'])} "
-        f"on {count(top['days_met'], 'day')}."
+        f"The most time, {duration(top['minutes'])} on {count(top['days_met'], 'day')}, went to "
+        f"{wearer.names[top['person']]}."
     )
 
 

@@ -25,16 +25,20 @@ class TimeUse:
 
 def pattern_cards(wearer: Wearer) -> list[Row]:
     """The patterns that fill the most time, in order of number, with `pictures` and `people`."""
-    cards = {row["pattern"]: row | {"pictures": []} for row in wearer.patterns[:MOST_PATTERNS]}
+    cards = {row["pattern"]: row for row in wearer.patterns[:MOST_PATTERNS]}
+    pictures = defaultdict(list)
     typical = wearer.tables["typical_photos"].filter(pl.col("rank") <= _PICTURES).sort("rank")
     for pattern, day, key in typical.select("pattern", "day", "key").iter_rows():
         if pattern in cards and (picture := wearer.picture(key)):
-            cards[pattern]["pictures"].append((picture, wearer.calendar.day(day)))
+            pictures[pattern].append((picture, wearer.calendar.day(day)))
     present = wearer.tables["routine_people"].filter(pl.col("share") >= 0.1)
     people = defaultdict(list)
     for row in present.sort(-pl.col("share"), "person").iter_rows(named=True):
         people[row["pattern"]].append(wearer.names[row["person"]])
-    return [cards[pattern] | {"people": people[pattern]} for pattern in sorted(cards)]
+    return [
+        cards[pattern] | {"pictures": pictures[pattern], "people": people[pattern]}
+        for pattern in sorted(cards)
+    ]
 
 
 def day_up_close(wearer: Wearer) -> Row | None:

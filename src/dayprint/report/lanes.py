@@ -8,7 +8,9 @@ from datetime import date, timedelta
 from dayprint.report import words
 from dayprint.report.wearer import Row, Wearer
 
-MOST_TIERS = 6
+MOST_TIERS = 10
+_PICTURE_MINUTES = 30
+"""A picture that stood for less would be a sliver."""
 _LETTER = 0.85
 """A letter's width, in percent of the narrowest track that carries text."""
 
@@ -72,6 +74,7 @@ class DayCharts:
 
     def mosaic(self) -> Lanes:
         length = self.wearer.settings["slot_minutes"]
+        step = math.ceil(_PICTURE_MINUTES / length)
         titles = {pattern["pattern"]: pattern["title"] for pattern in self.wearer.patterns}
         marks: dict[date, list[Mark]] = defaultdict(list)
         for run in _runs(self.wearer.slots, length):
@@ -82,9 +85,9 @@ class DayCharts:
             tip = f"{self._hours(first, last)}: {title}"
             text = title if pattern and width > 7 else ""
             marks[day].append(Mark("run" if pattern else "free", left, width, tip, text, pattern))
-            for slot in run:
+            for slot in run[::step]:
                 if picture := self.wearer.picture(slot["key"]):
-                    place = self._place(slot["first"], slot["first"] + length)
+                    place = self._place(slot["first"], min(slot["first"] + step * length, last))
                     seen = [words.label(slot[kind]) for kind in ("activity", "scene") if slot[kind]]
                     tip = ", ".join([slot["start"], *seen])
                     kind = "shot" if pattern or not titles else "shot muted"

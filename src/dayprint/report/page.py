@@ -80,7 +80,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: _UNPRINTABLE.sub("", value) if type(value) is str else value,
     )
-    said = ("number", "tenths", "percent", "duration", "count", "listed", "short", "label")
+    said = ("number", "percent", "duration", "count", "listed", "short", "label")
     environment.filters |= {name: getattr(words, name) for name in said}
     environment.globals.update(TRAITS=TRAITS, MOST_TOLD_APART=MOST_TOLD_APART)
     return environment

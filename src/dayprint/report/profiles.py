@@ -21,10 +21,13 @@ class Trait:
     least_end: float
     """Where its axis ends, at the least, for a wearer with nobody to compare with."""
 
+    def say_round(self, value: float) -> str:
+        return self.say(value).removesuffix(".0")
+
 
 TRAITS = (
-    Trait("people_per_day", "People a day", words.tenths, 10),
-    Trait("interactions_per_day", "Interactions a day", words.tenths, 15),
+    Trait("people_per_day", "People a day", words.one_decimal, 10),
+    Trait("interactions_per_day", "Interactions a day", words.one_decimal, 15),
     Trait("minutes_per_person", "Time per person", words.duration, 60),
     Trait("minutes_per_interaction", "Time per interaction", words.duration, 60),
     Trait("minutes_alone_per_day", "Time alone a day", words.duration, 16 * 60),
@@ -40,7 +43,7 @@ class Profiles:
 
     def axes(self) -> list[Row]:
         return [
-            {"title": trait.title, "end": trait.say(end), "x": x, "y": y}
+            {"title": trait.title, "end": trait.say_round(end), "x": x, "y": y}
             for trait, end, (x, y) in zip(
                 TRAITS, self.ends, _corners(self.ends, self.ends), strict=True
             )
@@ -58,7 +61,7 @@ class Profiles:
         spreads = [(wearer, intervals(wearer)) for wearer in self.wearers]
         plots = []
         for trait in TRAITS:
-            dots = [
+            dots: list[Row] = [
                 spread.get(trait.column, {"low": None, "high": None})
                 | {"wearer": wearer, "value": wearer.social[trait.column]}
                 for wearer, spread in spreads

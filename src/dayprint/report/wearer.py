@@ -21,7 +21,7 @@ _DAYS_ON_A_PAGE, _DAYS_OF_A_WEARER = 420, (7, 63)
 _INVISIBLE_GAP = 120
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wearer:
     name: str
     anchor: str

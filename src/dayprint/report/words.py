@@ -16,8 +16,12 @@ def number(value: float | None, decimals: int = 0) -> str:
     return UNKNOWN if value is None else f"{value:z,.{decimals}f}".replace("-", "−")
 
 
+def one_decimal(value: float | None) -> str:
+    return "under 0.1" if value and value < 0.05 else number(value, 1)
+
+
 def tenths(value: float | None) -> str:
-    return "under 0.1" if value and value < 0.05 else number(value, 1).removesuffix(".0")
+    return one_decimal(value).removesuffix(".0")
 
 
 def percent(share: float | None) -> str:

@@ -1,0 +1,67 @@
+"""Reports of photos that went through the real models."""
+
+import shutil
+
+import pytest
+from photo_days import write_photos
+
+from dayprint import Study
+
+
+def test_pictures_load_from_the_study(study, show, page):
+    study.people.mark("P001", "company", wearer="first")
+    loaded, failed = [], []
+    page.on("requestfinished", lambda request: loaded.append(request.url))
+    page.on("requestfailed", lambda request: failed.append(request.url))
+    text = show(study)
+    page.wait_for_load_state("networkidle")
+    assert page.locator(".shot .picture").count() == study.table("slots").height
+    assert page.locator(".person .picture").count() == 4
+    assert len(loaded) > 3
+    assert all(url.startswith(study.folder.as_uri()) for url in loaded)
+    assert not failed
+    assert "accuracy is unmeasured" in text
+    assert "1 photo shows nothing of the day (1 dark)" in text
+
+
+def test_a_copy_alone_reads_the_same_and_names_no_file(labelled, show, tmp_path):
+    copy = shutil.copy(labelled.folder / "report.html", tmp_path / "report.html")
+    assert show(copy) == show(labelled)
+    html = copy.read_text("utf-8")
+    assert "data:" not in html
+    assert "21I88H" not in html
+
+
+@pytest.mark.parametrize(
+    ("faces", "said", "unsaid"),
+    [
+        ("count", "Faces were only counted", "The people"),
+        ("off", "Company is unknown", "Time alone"),
+        ("basic", "overstates time alone", "only counted"),
+    ],
+)
+def test_each_face_mode_says_what_it_knows(study, show, faces, said, unsaid):
+    study.run(faces=faces, settings={"valid_hours": 0})
+    text = show(study)
+    assert said in text
+    assert unsaid not in text
+
+
+def test_erased_pictures(study, show, page):
+    study.erase_pictures()
+    assert "pictures have been erased" in show(study)
+    assert page.locator(".picture").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [({}, "2 photos show nothing of the day"), ({"review": True}, "2 photos are not labelled yet")],
+)
+def test_nothing_usable(tmp_path, show, options, said):
+    write_photos(tmp_path / "photos", ["dark"] * 2)
+    study = Study(tmp_path / "study")
+    study.run(tmp_path / "photos", **options)
+    text = show(study)
+    assert said in text
+    assert "nothing usable" in text
+    assert "alone" not in text
