@@ -83,6 +83,16 @@ def test_a_full_disk_gets_a_plain_message_and_loses_nothing(photos, unbroken, tm
     assert csv_tables(folder) == unbroken
 
 
+def test_a_disk_too_full_for_the_results_keeps_the_earlier_ones(study):
+    earlier, full = (
+        csv_tables(study.folder),
+        "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (999, 999))",
+    )
+    options = ["--study", study.folder, "--set", "valid_hours=0"]
+    assert "is kept" in dayprint("run", *options, before=full, status=2)
+    assert csv_tables(study.folder) == earlier
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_same_tables(photos, unbroken, tmp_path):
     from distributed import LocalCluster
 

@@ -7,7 +7,7 @@ import polars as pl
 from dayprint.api.blurring import blurred_thumbnails
 from dayprint.api.pseudonyms import anonymise, shareable
 from dayprint.api.publishing import PROVENANCE, provenance, write_csv, write_json
-from dayprint.api.results import read_table, refresh
+from dayprint.api.results import read_table, refresh, write_parquet
 from dayprint.api.settings import stored_settings
 from dayprint.api.tables import TABLES
 from dayprint.api.workspace import Workspace
@@ -49,7 +49,7 @@ def _write_tables(tables: Tables, folder: Path, day_start_hour: int) -> None:
     for name in [name for name in tables if name != "skipped"]:
         frame, declared = shareable(name, tables, day_start_hour)
         write_csv(frame, folder / f"{name}.csv")
-        frame.write_parquet(folder / f"{name}.parquet")
+        write_parquet(frame, folder / f"{name}.parquet")
         dictionary += _entries(name, declared)
     columns = ["table", "column", "type", "meaning"]
     write_csv(pl.DataFrame(dictionary, columns, orient="row"), folder / "data_dictionary.csv")

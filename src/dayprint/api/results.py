@@ -1,6 +1,7 @@
 """Each wearer's tables, kept on disk until something that they depend on changes."""
 
 import hashlib
+import io
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -38,7 +39,7 @@ def refresh(store: Store, settings: Settings, progress: Progress) -> list[Path]:
         wearer = wearers[place]
         with files.scratch(store.folder) as scratch:
             for name, table in analyse(store, wearer, settings).items():
-                table.write_parquet(scratch / f"{name}.parquet", compression="lz4")
+                write_parquet(table, scratch / f"{name}.parquet")
             for old in place.parent.glob(f"{wearer.id}-*"):
                 old.rename(scratch / old.name)  # Deleting in place could leave half of it there.
                 files.remove(scratch / old.name)
@@ -46,6 +47,12 @@ def refresh(store: Store, settings: Settings, progress: Progress) -> list[Path]:
             scratch.rename(place)
         progress.advance()
     return list(wearers)
+
+
+def write_parquet(table: pl.DataFrame, path: Path) -> None:
+    # Through memory, since Polars reports a full disk as a malformed file and not as an OSError.
+    table.write_parquet(buffer := io.BytesIO())
+    path.write_bytes(buffer.getbuffer())
 
 
 def read_table(places: Iterable[Path], name: str) -> pl.DataFrame:
