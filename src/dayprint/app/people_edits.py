@@ -34,9 +34,7 @@ def name(visit: Visiting, asked: Change) -> Reply:
 @router.post("/mark")
 def mark(visit: Visiting, asked: Change) -> Reply:
     marked = asked.picked or [asked.person]
-    for person in marked:
-        visit.study.people.mark(person, asked.value, wearer=visit.wearer)
-        visit.publisher.changed()
+    visit.study.people.mark(marked, asked.value, wearer=visit.wearer)
     who = counted(len(marked), "person", "people") if marked[1:] else marked[0]
     return visit.done(f"Marked {who} as “{asked.value}”.")
 

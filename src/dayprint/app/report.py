@@ -9,7 +9,7 @@ from dayprint.errors import BusyError
 
 router = APIRouter()
 # The report is one file, with its styles inside it.
-_POLICY = f"{LOCKED_DOWN}; img-src 'self' data:; style-src 'unsafe-inline'; form-action 'none'"
+_POLICY = f"{LOCKED_DOWN}; img-src 'self'; style-src 'unsafe-inline'; form-action 'none'"
 
 
 @router.get("/report.html")

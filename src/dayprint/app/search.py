@@ -1,8 +1,6 @@
 """Search by words, by one of the study's photos, or by a photo from a file."""
 
 import datetime as dt
-import tempfile
-from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Request
@@ -15,7 +13,7 @@ from dayprint.app.people import most_seen_first
 from dayprint.app.people_edits import identify
 from dayprint.app.photo_edits import label_choices
 from dayprint.app.visit import Visit, Visiting
-from dayprint.errors import DayprintError, InputError, UnreadablePhotoError
+from dayprint.errors import DayprintError, InputError
 
 FIRST_RESULTS = 60
 MOST_RESULTS = 600
@@ -66,12 +64,10 @@ def search(visit: Visiting, asked: Asked) -> HTMLResponse:
 
 @router.post(UPLOAD_PATH)
 def search_by_photo(visit: Visiting, asked: Asked, photo: Annotated[bytes, Body()]) -> HTMLResponse:
-    with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "photo")).write_bytes(photo)
-        return visit.render("found.html", **_results(visit, asked, file))
+    return visit.render("found.html", **_results(visit, asked, photo))
 
 
-def _results(visit: Visit, asked: Question, like: str | Path | None) -> dict[str, Any]:
+def _results(visit: Visit, asked: Question, like: str | bytes | None) -> dict[str, Any]:
     """What was `found`, or the `fault`, which is shown under the form so that nothing is lost."""
     start, end = asked.start or dt.time.min, (asked.end or dt.time.max).replace(second=59)
     try:
@@ -85,8 +81,6 @@ def _results(visit: Visit, asked: Question, like: str | Path | None) -> dict[str
             pattern=asked.pattern,
             limit=asked.limit,
         )
-    except UnreadablePhotoError as error:
-        return {"found": None, "fault": f"That file cannot be used: {error}."}
     except DayprintError as error:
         return {"found": None, "fault": str(error)}
     return {"found": found.to_dicts()}

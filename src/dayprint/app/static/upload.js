@@ -12,6 +12,7 @@ async function searchByPhoto() {
   form.elements.words.value = "";
   form.elements.words.placeholder = `Photos like ${photo.name}, or type words`;
   form.querySelector(".like")?.remove();
+  if (!photo.size) return say("That file is empty.", "fault");
   say("Searching…", "busy");
   try {
     const response = await request(`search-by-photo?${new URLSearchParams(new FormData(form))}`, {

@@ -1,0 +1,89 @@
+"""What each page of the app costs: `python -m benchmarks.app [WEARERS,PHOTOS,PEOPLE ...]`."""
+
+import statistics
+import sys
+import tempfile
+import threading
+import time
+
+import httpx
+import polars as pl
+
+from benchmarks.synthetic import make_study
+from dayprint import Study
+from dayprint.app import publisher
+from dayprint.app.server import Server
+from dayprint.study.folder import write_thumbnail
+
+SIZES = ("1,10000,60", "7,115000,60", "1,100000,2000")
+REPEATS = 5
+WEARER = "simulated-1"
+
+
+def cost(client, *requests):
+    """Milliseconds of CPU, the client's included. A request is an address, or one with a body."""
+    began = time.process_time()
+    for request in requests:
+        address, body = (request, None) if isinstance(request, str) else request
+        url = httpx.URL(address).copy_add_param("wearer", WEARER)
+        client.request("POST" if body else "GET", url, json=body).raise_for_status()
+    return 1000 * (time.process_time() - began)
+
+
+def measure(study, client):
+    photos = study.table("photos", wearer=WEARER)
+    day = photos["day"].mode().max()
+    keys = photos.filter(day=day)["key"].to_list()
+    for key in keys:
+        write_thumbnail(study.folder, key, bytes(8000))  # About a real one's size.
+    pages = {
+        "First page": "",
+        "Days": "days",
+        "The fullest day, by event": f"day?day={day}",
+        "The fullest day, by slot": f"day?day={day}&by=slot",
+        "A thumbnail": f"thumbnails/00/{keys[0]}.jpg",
+        "A photo's details": f"details?key={keys[0]}",
+        "Patterns": "patterns",
+        "People": "people",
+        "A face sheet": "person?person=P001",
+        "Likely merges": "merges",
+        "History": "history",
+        "Search by a photo": f"search?like={keys[0]}",
+        "Search by words": "search?words=eating",
+        "Report": "report.html",
+    }
+    for name, address in pages.items():
+        first = cost(client, address)
+        again = statistics.median(cost(client, address) for _ in range(REPEATS))
+        yield name, f"{again:,.0f} ({first:,.0f})"
+    changes = {
+        "Name a person": ("name-person", {"person": "P001", "value": "Ada"}),
+        "Correct 10 photos": ("correct", {"picked": keys[:10], "activity": "reading"}),
+        "Forget 10 photos": ("forget", {"picked": keys[:10], "confirmed": True}),
+    }
+    for name, change in changes.items():
+        yield f"{name}, and see a page", f"{cost(client, change, 'people'):,.0f}"
+    yield "Report after a change", f"{cost(client, 'report.html'):,.0f}"
+
+
+def run(size):
+    wearers, photos, people = map(int, size.split(","))
+    with tempfile.TemporaryDirectory() as folder:
+        study = make_study(folder, wearers=wearers, photos=photos, people=people)
+        server = Server(Study(folder, publish_changes=False))
+        (thread := threading.Thread(target=server.run)).start()
+        try:
+            with httpx.Client(trust_env=False, timeout=None) as client:
+                client.base_url = client.get(server.url).next_request.url
+                client.headers["Origin"] = server.url.partition("/?")[0]
+                return pl.DataFrame(list(measure(study, client)), ["page", size], orient="row")
+        finally:
+            server.stop()
+            thread.join()
+
+
+if __name__ == "__main__":
+    publisher.QUIET_SECONDS = 3600  # Writing in the background would be charged to some page.
+    first, *others = map(run, sys.argv[1:] or SIZES)
+    with pl.Config(tbl_formatting="ASCII_MARKDOWN", tbl_rows=-1, fmt_str_lengths=50):
+        print(first.with_columns(other.to_series(1) for other in others))

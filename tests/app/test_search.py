@@ -1,0 +1,46 @@
+"""Searching by words and by a photo, in Chromium."""
+
+from photo_days import view
+from playwright.sync_api import expect
+
+
+def test_search_by_words_with_filters_and_then_by_a_result(enter, labelled):
+    page = enter(labelled, "search?wearer=first")
+    tiles = page.locator(".tile")
+    page.get_by_label("Words").fill("a cat")
+    page.keyboard.press("Enter")
+    expect(tiles).to_have_count(17)
+    expect(tiles.first).to_contain_text("09:07")
+
+    page.get_by_label("Day", exact=True).fill("2026-03-03")
+    page.get_by_label("To", exact=True).fill("09:03")
+    page.get_by_label("Person", exact=True).fill("P001")
+    page.get_by_role("button", name="Search", exact=True).click()
+    expect(tiles).to_have_count(2)
+
+    key = tiles.first.get_attribute("data-key")
+    tiles.first.locator("img").click()
+    page.get_by_role("link", name="Find similar photos").click()
+    expect(tiles).to_have_count(17)
+    expect(tiles.first).to_have_attribute("data-key", key)
+
+    tiles.first.locator("img").click()
+    page.get_by_role("link", name="Show in its day").click()
+    expect(page.locator(".tile[data-target]")).to_have_attribute("data-key", key)
+
+
+def test_search_everyone_by_a_file(enter, labelled, tmp_path):
+    page = enter(labelled, "search")
+    (tmp_path / "notes.jpg").write_text("no picture", "utf-8")
+    page.locator("[type=file]").set_input_files(tmp_path / "notes.jpg")
+    expect(page.locator("#found")).to_contain_text("not a picture")
+
+    view("chelsea", 999).save(tmp_path / "cat.png")
+    page.locator("[type=file]").set_input_files(tmp_path / "cat.png")
+    expect(page.locator(".tile")).to_have_count(21)
+    best = page.locator(".tile b").all_inner_texts()[:2]
+    assert sorted(best) == ["09:01", "09:07"]  # Each wearer's photo of the cat.
+
+    page.get_by_label("From").fill("09:10")
+    page.get_by_role("button", name="Search", exact=True).click()
+    expect(page.locator(".tile")).to_have_count(1)
