@@ -21,6 +21,7 @@ REAL_DAY = Path(__file__).with_name("faces_real_day.csv")
 """Model-labelled from contact sheets. Person 0 is a detection that is no face."""
 NO_FACE = "0"
 BOX = ("x", "y", "w", "h")
+_Labelled = Iterator[tuple[Picture, datetime, pl.DataFrame]]
 _START = datetime(2015, 6, 1, 8)
 
 
@@ -53,8 +54,15 @@ def make_finder(descriptor: str) -> FaceFinder:
 
 def load(name: str, finder: FaceFinder) -> Sample:
     """`name` is narrative-day, face-tracks, lfw or cfp."""
+    sample = find_in(labelled_pictures(name), finder)
+    if name == "narrative-day":  # Every face of it is labelled.
+        sample.faces = sample.faces.with_columns(pl.col("truth").fill_null(NO_FACE))
+    return sample
+
+
+def find_in(pictures: _Labelled, finder: FaceFinder) -> Sample:
     photos, faces, descriptors = [], [], []
-    for number, (picture, time, labelled) in enumerate(labelled_pictures(name)):
+    for number, (picture, time, labelled) in enumerate(pictures):
         found = finder.find(picture)
         photos.append({"id": number, "time": time, "faces": len(found)})
         for face, truth in zip(found, match(boxes_of(found), labelled), strict=True):
@@ -68,8 +76,6 @@ def load(name: str, finder: FaceFinder) -> Sample:
     times = timeline.select("time", "instant", "day", photo_id="id")
     frame = pl.DataFrame(faces, schema_overrides={"truth": pl.String})
     frame = frame.join(times, "photo_id", maintain_order="left")
-    if name == "narrative-day":  # Every face of it is labelled.
-        frame = frame.with_columns(pl.col("truth").fill_null(NO_FACE))
     return Sample(timeline, frame, np.stack(descriptors))
 
 
@@ -89,9 +95,6 @@ def bcubed(truth: pl.Series, found: pl.Series) -> tuple[float, float, float]:
         recall=(both / pl.len().over("truth")).mean(),
     ).row(0)
     return precision, recall, 2 * precision * recall / (precision + recall)
-
-
-_Labelled = Iterator[tuple[Picture, datetime, pl.DataFrame]]
 
 
 def labelled_pictures(name: str) -> _Labelled:
@@ -132,7 +135,7 @@ def _portraits(name: str) -> _Labelled:
 
 def match(boxes: np.ndarray, labelled: pl.DataFrame) -> list[str | None]:
     truths: list[str | None] = [None] * len(boxes)
-    if len(boxes):
+    if len(boxes) and labelled.height:
         overlap = overlaps(labelled.select(BOX).to_numpy(), boxes)
         for person, row in zip(labelled["person"], overlap, strict=True):
             if row.max() > 0.2:

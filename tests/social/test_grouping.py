@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
-from social.social_cases import Wearer, direction
+from social.social_cases import Wearer, at, direction
 
 from dayprint.errors import InputError
 from dayprint.social import (
@@ -57,7 +57,7 @@ def test_with_equal_weights_linking_is_average_linkage(seed, count):
 def test_every_method_finds_clearly_different_people(method):
     wearer = Wearer()
     wearer.settings = SocialSettings(method)
-    seen = [wearer.see(who, range(at, 30, 3), noise=0.4) for at, who in enumerate("abc")]
+    seen = [wearer.see(who, range(n, 30, 3), noise=0.4) for n, who in enumerate("abc")]
     wearer.analyse()
     assert [wearer.ids(faces) for faces in seen] == [{"P001"}, {"P002"}, {"P003"}]
 
@@ -98,8 +98,8 @@ def test_a_poor_face_joins_the_person_in_its_seat_and_founds_nobody():
 def test_clothes_decide_between_two_people_who_take_turns_in_the_view():
     wearer = Wearer()
     seen = [
-        wearer.see(who, range(at, 12, 2)) + wearer.see(who, [12 + at], **BLURRED)
-        for at, who in enumerate(["ann", "bob"])
+        wearer.see(who, range(n, 12, 2)) + wearer.see(who, [12 + n], **BLURRED)
+        for n, who in enumerate(["ann", "bob"])
     ]
     for faces, colour in zip(seen, np.eye(2), strict=True):
         wearer.vectors |= {face: np.append(wearer.vectors[face], colour) for face in faces}
@@ -151,6 +151,15 @@ def test_only_company_has_interactions_until_the_user_says_otherwise(sighted, st
         assert wearer.tables()["social"]["minutes_alone_per_day"].item() == alone
 
 
+def test_frames_that_are_seconds_apart_do_not_make_a_picture_of_someone():
+    wearer = Wearer()
+    for number, face in enumerate(wearer.see("ann", range(120), noise=0.1)):
+        wearer.vectors[face] += 0.7 * direction("pose", number // 15)
+    faces = wearer.faces.with_columns(instant=at(0) + pl.duration(seconds=2 * pl.col("photo_id")))
+    people = identify_people(faces, wearer.descriptors, "intel", SocialSettings())
+    assert people.faces["variation"].min() > 1
+
+
 def test_someone_seen_only_in_bathrooms_is_taken_for_a_reflection():
     wearer = Wearer()
     wearer.see("me", range(6))
@@ -165,12 +174,13 @@ def test_counting_gives_time_in_company_and_nothing_that_needs_identity():
     wearer.see("ann", range(10, 41))
     wearer.see("bob", range(30, 51), x=20)
     wearer.see("passer-by", [200, 205])
+    wearer.see("poster", [100, 102, 104, 106], yaw=0.3)
     tables = describe_social(wearer.photos, wearer.faces)
     known = {k: v for k, v in tables["social"].row(0, named=True).items() if v is not None}
     assert known == {
         "days": 1,
         "minutes_alone_per_day": 260,
-        "minutes_no_face": 300 - 41 - 2,
+        "minutes_no_face": 300 - 41 - 2 - 4,
         "minutes_company_per_day": 40,
         "share_alone": pytest.approx(260 / 300),
         "longest_alone_minutes": 250,

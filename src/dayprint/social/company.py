@@ -11,6 +11,7 @@ NEAR = 0.035
 FEWEST_SIGHTINGS = 3
 MIRROR_SCENES = ("bathroom", "shower", "dressing_room", "closet")
 _SURE = 0.7
+_STILL_POSE = 0.06
 
 IS_NEAR = pl.col("h") / pl.max_horizontal("width", "height") >= NEAR
 
@@ -48,7 +49,15 @@ def judge_people(seen: pl.DataFrame, people: People, settings: SocialSettings) -
 
 def anonymous_company(seen: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
     """Where faces are only counted: the sightings of somebody near, as if of one person."""
-    near = (
-        seen.filter(IS_NEAR, pl.col("score") >= _SURE).unique("id").with_columns(person=pl.lit(""))
+    nearest = (
+        seen.filter(IS_NEAR, pl.col("score") >= _SURE)
+        .sort("instant", "h", "x")
+        .unique("id", keep="last", maintain_order=True)
+        .with_columns(person=pl.lit(""))
     )
-    return number_runs(near, settings.gap_minutes).filter(pl.len().over("run") >= FEWEST_SIGHTINGS)
+    turn = pl.sum_horizontal((pl.col(a) - pl.col(a).median()).abs() for a in ("yaw", "pitch"))
+    posed = (pl.col("yaw") != 0).any()  # Viola–Jones measures no pose.
+    still = posed & (turn.quantile(0.75, "lower") < _STILL_POSE)
+    return number_runs(nearest, settings.gap_minutes).filter(
+        ((pl.len() >= FEWEST_SIGHTINGS) & ~still).over("run")
+    )

@@ -27,7 +27,7 @@ class People:
     """`face` and the columns of `KEPT`, in the order given.
 
     `group` is the person before merges and moves, which undoing them returns to. `variation` is
-    how much the face differs from its previous sighting: below 1, no more than a picture does.
+    how much the face differs from an earlier sighting: below 1, no more than a picture does.
     """
     people: pl.DataFrame
     """`person`, `name`, and the `status` that the user set; the last two may be null."""

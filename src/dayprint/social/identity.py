@@ -46,7 +46,7 @@ def identify_people(
         faces = faces.with_columns(cluster=pl.Series(clusters).replace(-1, None))
         faces, issued = _inherit_ids(faces, issued)
         faces = _take_sides(_replay(faces, decisions), vectors)
-        faces = faces.with_columns(variation=_variation(faces["cluster"], vectors) / scale.still)
+        faces = faces.with_columns(variation=_variation(faces, vectors) / scale.still)
     faces = _replay(faces, decisions)
     return People(faces.select("face", *KEPT), _names_and_marks(faces, decisions), issued)
 
@@ -107,11 +107,14 @@ def _take_sides(faces: pl.DataFrame, vectors: Vectors) -> pl.DataFrame:
     return faces.with_columns(group=pl.Series(group.tolist(), dtype=pl.String))
 
 
-def _variation(clusters: pl.Series, vectors: Vectors) -> pl.Series:
-    rows = clusters.to_frame().with_row_index("row").drop_nulls()
-    pairs = rows.select("row", before=pl.col("row").shift().over("cluster")).drop_nulls()
-    row, before = pairs.to_numpy().T
-    distances = np.full(len(clusters), np.nan)
+def _variation(faces: pl.DataFrame, vectors: Vectors) -> pl.Series:
+    """From a sighting at least a minute before, since nobody changes between frames of a video."""
+    rows = faces.select("cluster", "instant").with_row_index("row").drop_nulls()
+    pairs = rows.with_columns(pl.col("instant") - pl.duration(minutes=1)).join_asof(
+        rows.rename({"row": "before"}), on="instant", by="cluster", check_sortedness=False
+    )
+    row, before = pairs.select("row", "before").drop_nulls().to_numpy().T
+    distances = np.full(faces.height, np.nan)
     distances[row] = 1 - np.einsum("ij,ij->i", vectors[row], vectors[before])
     return pl.Series(distances.round(4), nan_to_null=True)
 

@@ -19,7 +19,7 @@ FRONTAL, PROFILE = "haarcascade_frontalface_alt2.xml", "haarcascade_profileface.
 _VIEWS = ((FRONTAL, 0, 1), (FRONTAL, -20, 1), (FRONTAL, 20, 1), (PROFILE, 0, 1), (PROFILE, 0, -1))
 """The cascade, a turn in degrees, and −1 for the mirror image."""
 
-_PERSON = 0.75
+_PERSON = 0.55
 _COARSEST, _FINEST, _REGION_SIDE = 288, 512, 200
 _BORDER = 8
 _MOST_FACES = 12  # In `basic`, each costs as much as a whole photo.

@@ -11,6 +11,8 @@ from dayprint.vision.runtime import compile_model
 LONGEST, SCORE = 640, 0.6
 _GLANCE_LONGEST, _DOUBTFUL = 320, 0.3
 _SMALL_IN_GLANCE = 24
+_SIDES = (256, 320, 384, 512, 640, 960, 1280)
+"""Pictures are padded to these, as the runtime keeps megabytes for every shape that it meets."""
 _STRIDES, _OVERLAP = (8, 16, 32), 0.3
 
 
@@ -31,7 +33,7 @@ class YuNet:
 
     def detect_generously(self, rgb: Pixels) -> list[Detection]:
         # The network knows faces of 10 to 300 pixels, so no one size shows it all of them.
-        sizes = (1280, LONGEST, _GLANCE_LONGEST)
+        sizes = (_SIDES[-1], LONGEST, _GLANCE_LONGEST)
         distinct = {min(size, max(rgb.shape[:2])) for size in sizes}
         return [one for size in distinct for one in self.detect_at(rgb, size, _DOUBTFUL)]
 
@@ -39,7 +41,7 @@ class YuNet:
         """Faces that score at least `least` once `rgb` is reduced to `longest` a side."""
         factor = max(1, max(rgb.shape[:2]) / longest)
         small = reduce_by(rgb, factor)
-        height, width = (side + -side % _STRIDES[-1] for side in small.shape[:2])
+        height, width = (next(n for n in _SIDES if n >= side) for side in small.shape[:2])
         bgr = np.zeros((1, 3, height, width), np.float32)
         bgr[0, :, : small.shape[0], : small.shape[1]] = small.transpose(2, 0, 1)[::-1]
         outputs = [output[0] for output in self._model(bgr).values()]
