@@ -137,6 +137,7 @@ def test_a_near_miss_is_suggested():
         ({"minutes": [0, 5, 10]}, "company"),
         ({"minutes": [0, 10]}, "passer-by"),
         ({"minutes": range(11), "h": 15, "noise": 0.4}, "passer-by"),
+        ({"minutes": range(11), "score": 0.7}, "passer-by"),
         ({"minutes": range(11), "noise": 0.1}, "picture"),
     ],
 )

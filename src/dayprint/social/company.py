@@ -10,7 +10,7 @@ NEAR = 0.035
 """A face's height ÷ the photo's longer side. Through a 70° lens this is about 4.5 metres."""
 FEWEST_SIGHTINGS = 3
 MIRROR_SCENES = ("bathroom", "shower", "dressing_room", "closet")
-_SURE = 0.7
+_SURE = 0.75  # Wheels, leaves and folds of cloth score below this.
 _STILL_POSE = 0.06
 
 IS_NEAR = pl.col("h") / pl.max_horizontal("width", "height") >= NEAR
@@ -26,10 +26,11 @@ def judge_people(seen: pl.DataFrame, people: People, settings: SocialSettings) -
     evidence = seen.group_by("person").agg(
         still=(pl.col("variation").count() >= FEWEST_SIGHTINGS - 1)
         & (pl.col("variation").quantile(0.75, "lower") < 1),
+        sure=pl.col("score").max() >= _SURE,
         mirrored=pl.col("scene").is_in(MIRROR_SCENES).mean() >= 0.8,
     )
     found = (
-        pl.when(~pl.col("person").is_in(stayed))
+        pl.when(~pl.col("person").is_in(stayed) | ~pl.col("sure"))
         .then(pl.lit("passer-by"))
         .when("still")
         .then(pl.lit("picture"))

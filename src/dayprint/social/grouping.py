@@ -2,7 +2,7 @@
 
 Every pair of faces gives evidence for or against being one person. Clear faces speak through their
 descriptors. Between poor faces a few minutes apart, clothes and the place in the frame speak too.
-The numbers below are in units of the Intel model's cosine.
+Evidence is measured in cosines beyond the descriptor's cut.
 """
 
 from dataclasses import replace
@@ -74,7 +74,7 @@ def _quality(strength: pl.Expr) -> pl.Expr:
 
 def _likeness(vectors: Vectors, quality: Vectors, scale: Scale) -> Vectors:
     """Above 0 where two faces, or two groups' weighted means, look like one person."""
-    margin = (vectors @ vectors.T - (1 - scale.cut)) / scale.spread
+    margin = vectors @ vectors.T - (1 - scale.cut)
     margin -= CLEAR_AGREE * (np.outer(quality, quality).clip(0.6) - 0.72)
     return np.asarray(margin - POOR_LOOK_ALIKE * np.outer(1 - quality, 1 - quality))
 
@@ -103,7 +103,7 @@ def _tracks(faces: pl.DataFrame, vectors: Vectors, outfits: Vectors, scale: Scal
 
 
 def _people(labels: Labels, faces: pl.DataFrame, vectors: Vectors, scale: Scale) -> Labels:
-    """Link tracks by their faces alone. The evidence is bilinear, so sums stand in for faces."""
+    """Link tracks by their faces alone, each as the mean of its faces weighted by quality."""
     from scipy.sparse import csr_array
 
     quality, rows = faces["quality"].to_numpy(), np.arange(len(labels))
@@ -111,7 +111,7 @@ def _people(labels: Labels, faces: pl.DataFrame, vectors: Vectors, scale: Scale)
     open_ = np.unique(labels)
     # The more people there are, the more of them look alike by chance.
     crowd = 0.03 * np.log(max(len(open_) / 500, 1))
-    scale = replace(scale, cut=float(scale.cut - crowd * scale.spread))
+    scale = replace(scale, cut=float(scale.cut - crowd))
     for _ in range(_ROUNDS):
         members = csr_array((quality, (labels, rows)))[open_]
         weight = members.sum(axis=1)

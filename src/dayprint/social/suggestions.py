@@ -54,7 +54,7 @@ def suggest_merges(
         names == names[:, None]
     )
 
-    a, b = np.nonzero(similarity > 1 - scale.cut - _LENIENCE * scale.spread)
+    a, b = np.nonzero(similarity > 1 - scale.cut - _LENIENCE)
     best = np.argsort(-similarity[a, b], kind="stable")[:limit]
     a, b, ids = a[best], b[best], groups["person"]
     return pl.DataFrame([ids[a], ids[b], pl.Series(similarity[a, b])], schema=_SCHEMA)

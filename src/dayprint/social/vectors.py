@@ -17,8 +17,6 @@ class Scale:
     """The length of the face's part of a descriptor. Whatever follows is the outfit."""
     cut: float
     """The mean cosine distance up to which two groups are one person."""
-    spread: float
-    """How widely cosines vary, against the Intel model's."""
     trust: float
     """How far two clear faces settle the matter, with no regard to time and clothes."""
     pearson: tuple[float, float, float]
@@ -28,9 +26,9 @@ class Scale:
 
 
 SCALES = {
-    "intel": Scale(256, 0.7, 1.0, 1.0, (0.2, 0.35, 0.5), 0.16),
-    "sface": Scale(128, 0.593, 1.0, 1.0, (0.3, 0.45, 0.6), 0.1),
-    "basic": Scale(768, 0.46, 1.0, 0.6, (0.4, 0.5, 0.6), 0.1),
+    "intel": Scale(256, 0.7, 1.0, (0.2, 0.35, 0.5), 0.16),
+    "sface": Scale(128, 0.593, 1.0, (0.3, 0.45, 0.6), 0.1),
+    "basic": Scale(768, 0.46, 0.6, (0.4, 0.5, 0.6), 0.1),
 }
 
 

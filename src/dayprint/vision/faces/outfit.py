@@ -34,7 +34,7 @@ def _sample(rgb: Pixels, face: Detection, side: float, top: float, bottom: float
     rows, columns = (
         at[(at >= 0) & (at < n)] for at, n in zip((rows, columns), rgb.shape, strict=False)
     )
-    return np.log(rgb[np.ix_(rows, columns)].reshape(-1, 3).astype(float) + 8)
+    return np.asarray(np.log(rgb[np.ix_(rows, columns)].reshape(-1, 3) + 8.0))
 
 
 def _soft_bins(values: Floats, centres: Floats) -> Floats:
