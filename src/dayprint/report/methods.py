@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from dayprint.report.words import count, listed
+from dayprint.routines.robust import ANY_ROUTINE_AT
 from dayprint.schema import Tables
 from dayprint.timeline import LONGEST_WORN_GAP
 
@@ -127,7 +128,8 @@ def _routines(settings: dict[str, Any]) -> str:
             f"{slots} Patterns were found as in “Behavioural pattern discovery from collections of "
             "egocentric photo-streams”: slots were placed by multidimensional scaling of their "
             "label distances, and each pattern was grown up to a variance of "
-            f"{settings['stop_variance']:g} and cut where its smoothed variance (Gaussian, sigma "
+            f"{settings['stop_variance']:g} and cut at an inflection where its smoothed "
+            "variance (Gaussian, sigma "
             f"{settings['sigma']:g}) rose faster than a threshold {cut}. They were not tested "
             "against chance."
         )
@@ -135,7 +137,9 @@ def _routines(settings: dict[str, Any]) -> str:
         f"{slots} Episodes with similar labels were grouped into contexts. A context was reported "
         f"as a pattern if it kept to a time of day on at least {settings['min_days']} days, more "
         "than it did when days were shifted in time at random (Benjamini–Hochberg, false discovery "
-        f"rate {settings['false_discovery_rate']:g})."
+        f"rate {settings['false_discovery_rate']:g}), and met dayprint's least effect size and "
+        "share of days. A wearer had no patterns unless a pooled test of all contexts gave "
+        f"p ≤ {ANY_ROUTINE_AT:g}."
     )
 
 
