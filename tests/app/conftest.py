@@ -8,6 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.synthetic import make_study
 from dayprint import Study
 from dayprint.app.server import Server
 
@@ -82,10 +83,6 @@ def habits(tmp_path, habits_to_copy):
 
 
 @pytest.fixture(scope="session")
-def habits_to_copy(demo, tmp_path_factory):
-    """A study from a label table: every fifth row of one of the demo's wearers."""
-    folder = tmp_path_factory.mktemp("habits")
-    rows = demo.table("photos", wearer="simulated-student").gather_every(5)
-    rows.select("time", "scene", "activity").write_csv(folder / "labels.csv")
-    Study(folder / "study").run(folder / "labels.csv")
-    return folder / "study"
+def habits_to_copy(tmp_path_factory):
+    """A simulated week, which has patterns to name and to search in."""
+    return make_study(tmp_path_factory.mktemp("habits"), wearers=1, photos=6000, people=3).folder

@@ -125,7 +125,8 @@ def test_labels_are_corrected_and_the_correction_is_taken_back(enter, press, stu
     assert photos_of(study).select("objects", "objects_by").row(5) == ([], "person")
 
     page.get_by_role("button", name="Correct a time range").click()
-    press("Take back corrections", "Restored")
+    page.get_by_role("button", name="Take back corrections").click()
+    press("Take back", "Restored")
     assert photos_of(study).select(before.columns).equals(before)
 
 

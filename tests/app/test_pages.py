@@ -110,11 +110,11 @@ def test_no_page_is_wider_than_a_phone(enter, labelled):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address
 
 
-def test_a_long_day_shows_every_photo_once(connect, demo):
-    client, wearer = connect(demo), "simulated-student"
-    photos = demo.table("photos", wearer=wearer).filter(day=dt.date(2026, 3, 3))
+def test_a_long_day_shows_every_photo_once(connect, habits):
+    client, photos = connect(habits), habits.table("photos").filter(day=dt.date(2026, 3, 3))
+    assert photos.height > PHOTOS_A_PAGE
     for by in ("event", "slot"):
-        asked = {"wearer": wearer, "day": "2026-03-03", "by": by}
+        asked = {"day": "2026-03-03", "by": by}
         first, last = (client.get("day", params=asked | {"page": n}).text for n in (1, 99))
         assert re.findall(r'data-key="(\w+)"', first + last) == photos["key"].to_list()
     late = client.get("day", params=asked | {"at": photos["time"][-1].isoformat()})

@@ -22,7 +22,7 @@ def test_a_person_is_named_dismissed_and_brought_back(enter, press, study):
     press("Dismiss as not a person", "Marked P001")
     assert study.table("interactions", wearer="first").is_empty()
 
-    page.get_by_role("link", name="History and undo").click()
+    page.get_by_role("link", name="History").click()
     decisions = page.locator(".decisions li")
     expect(decisions).to_contain_text(["not a person", "company", "Eileen"])
     press("Undo", "Undone", decisions.first)

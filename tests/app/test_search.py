@@ -3,6 +3,8 @@
 from photo_days import view
 from playwright.sync_api import expect
 
+from dayprint.study.folder import write_thumbnail
+
 
 def test_search_by_words_with_filters_and_then_by_a_result(enter, labelled):
     page = enter(labelled, "search?wearer=first")
@@ -44,3 +46,16 @@ def test_search_everyone_by_a_file(enter, labelled, tmp_path):
     page.get_by_label("From").fill("09:10")
     page.get_by_role("button", name="Search", exact=True).click()
     expect(page.locator(".tile")).to_have_count(1)
+
+
+def test_search_within_a_pattern(enter, habits):
+    inside = habits.table("photos").filter(pattern=2)["key"]
+    write_thumbnail(habits.folder, inside[0], b"")
+    page = enter(habits, f"search?like={inside[0]}")
+    page.get_by_role("combobox", name="Pattern").select_option("2")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Search", exact=True).click()
+    page.get_by_role("link", name="Show more").click()
+    expect(page.locator(".tile")).to_have_count(min(180, len(inside)))
+    found = page.locator(".tile").evaluate_all("tiles => tiles.map((tile) => tile.dataset.key)")
+    assert set(found) <= set(inside)

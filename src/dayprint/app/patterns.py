@@ -11,6 +11,7 @@ from dayprint.errors import InputError
 
 PATTERNS_A_PAGE = 24
 LATEST_DAYS = 14
+TYPICAL_PHOTOS = 4
 router = APIRouter()
 
 
@@ -26,7 +27,7 @@ def patterns(visit: Visiting, page: int = 1) -> HTMLResponse:
     shown = Page.of(visit.table("patterns"), page, PATTERNS_A_PAGE)
     latest = pl.struct("day", "start").sort_by("day").tail(LATEST_DAYS)
     occurrences = visit.table("occurrences").group_by("pattern").agg(occurrences=latest)
-    typical = pl.struct("key", "day", "time").sort_by("rank")
+    typical = pl.struct("key", "day", "time").sort_by("rank").head(TYPICAL_PHOTOS)
     photos = (
         visit.table("typical_photos")
         .select("pattern", "rank", "key")

@@ -5,9 +5,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from dayprint.app.photo_edits import forget
-from dayprint.app.rendering import counted
 from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.errors import InputError
+from dayprint.report.words import count
 
 router = APIRouter()
 
@@ -35,7 +35,7 @@ def name(visit: Visiting, asked: Change) -> Reply:
 def mark(visit: Visiting, asked: Change) -> Reply:
     marked = asked.picked or [asked.person]
     visit.study.people.mark(marked, asked.value, wearer=visit.wearer)
-    who = counted(len(marked), "person", "people") if marked[1:] else marked[0]
+    who = count(len(marked), "person", "people") if marked[1:] else marked[0]
     return visit.done(f"Marked {who} as “{asked.value}”.")
 
 
@@ -55,14 +55,14 @@ def split(visit: Visiting, asked: Change) -> Reply:
         new = people.split(asked.person, asked.picked, wearer=wearer)
     else:
         new = people.move(asked.picked, None, wearer=wearer)
-    return visit.done(f"Made {new} of {counted(len(asked.picked), 'face')}.")
+    return visit.done(f"Made {new} of {count(len(asked.picked), 'face')}.")
 
 
 @router.post("/move")
 def move(visit: Visiting, asked: Change) -> Reply:
     gainer = identify(visit, asked.value)
     visit.study.people.move(asked.picked, gainer, wearer=visit.wearer)
-    reply = visit.done(f"Moved {counted(len(asked.picked), 'face')} to {gainer}.")
+    reply = visit.done(f"Moved {count(len(asked.picked), 'face')} to {gainer}.")
     is_gone = asked.person and asked.person not in visit.table("people")["person"]
     return reply | ({"go": visit.link("person", person=gainer)} if is_gone else {})
 

@@ -8,9 +8,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel, NaiveDatetime
 
 from dayprint import vocabulary
-from dayprint.app.rendering import counted, moment_in_words
+from dayprint.app.rendering import moment_in_words
 from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.errors import InputError
+from dayprint.report.words import count
 
 forgetting, correcting, signing = APIRouter(), APIRouter(), APIRouter()
 _KNOWN = {"activity": vocabulary.ACTIVITIES, "scene": vocabulary.SCENES}
@@ -49,11 +50,11 @@ def forget_photos(visit: Visiting, asked: Selection) -> Reply:
 def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) -> Reply:
     """Say what would go and ask; only once that is `confirmed`, do it."""
     gone = visit.study.forget(wearer=visit.wearer, dry_run=not confirmed, **what)
-    photos = counted(gone.photos, "photo")
+    photos = count(gone.photos, "photo")
     if confirmed:
         return visit.done(f"Forgot {photos}. The originals are untouched.", go)
     if gone.first and gone.last:
-        faces = f", with {counted(gone.faces, 'face')}," if gone.faces else ""
+        faces = f", with {count(gone.faces, 'face')}," if gone.faces else ""
         going = f"{photos}{faces} will go from the study: {_span(gone.first, gone.last)}."
     else:
         going = "The study has no photos from that time. Any that come later will be left out."
@@ -75,16 +76,22 @@ def correct(visit: Visiting, asked: Correction) -> Reply:
         labels["objects"] = asked.objects.replace(",", "|")
     if not labels:
         raise InputError("Give an activity, a scene or objects.")
-    count = visit.study.correct(wearer=visit.wearer, **asked.arguments(), **labels)
-    return visit.done(f"Corrected {counted(count, 'photo')}.")
+    changed = visit.study.correct(wearer=visit.wearer, **asked.arguments(), **labels)
+    return visit.done(f"Corrected {count(changed, 'photo')}.")
 
 
 @correcting.post("/take-back")
 def take_back(visit: Visiting, asked: Selection) -> Reply:
-    count = visit.study.correct(
+    if not asked.confirmed:
+        return {
+            "ask": "Take back corrections?",
+            "about": "These photos get their first activity, scene and objects again.",
+            "yes": "Take back",
+        }
+    changed = visit.study.correct(
         wearer=visit.wearer, **asked.arguments(), activity=None, scene=None, objects=None
     )
-    return visit.done(f"Restored the first labels of {counted(count, 'photo')}.")
+    return visit.done(f"Restored the first labels of {count(changed, 'photo')}.")
 
 
 @signing.post("/sign-off")
@@ -93,7 +100,7 @@ def sign_off(visit: Visiting, asked: Confirmation) -> Reply:
         return {
             "ask": "Sign off?",
             "about": f"You agree that the study may use what is left: "
-            f"{counted(visit.table('photos').height, 'photo')}.\n"
+            f"{count(visit.table('photos').height, 'photo')}.\n"
             "You can still forget photos afterwards.",
             "yes": "Sign off",
         }

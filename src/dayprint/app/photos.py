@@ -52,9 +52,7 @@ def details(visit: Visiting, key: str) -> HTMLResponse:
 def _permitted(request: Request, key: str) -> Path:
     """The thumbnail's file. Another wearer's is, to a participant, the same as none."""
     shared: Shared = request.app.state.shared
-    if shared.participant is not None and key not in shared.own_keys:
-        shared.own_keys = frozenset(Visit(request).table("photos")["key"])
-    path = shared.study.thumbnail(key)
-    if path is None or (shared.participant is not None and key not in shared.own_keys):
+    may_see = shared.participant is None or key in Visit(request).table("photos")["key"]
+    if not (may_see and (path := shared.study.thumbnail(key))):
         raise HTTPException(404)
     return path

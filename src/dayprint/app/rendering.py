@@ -1,4 +1,4 @@
-"""Fill templates, and put numbers, dates and long lists as people read them."""
+"""Fill templates, and break long tables into pages."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from typing import Any
 import jinja2
 import polars as pl
 from fastapi.responses import HTMLResponse
+
+from dayprint.report import words
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,12 @@ def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     return HTMLResponse(_environment().get_template(template).render(values), status)
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def date_in_words(day: dt.date) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}"
 
 
 def moment_in_words(time: dt.datetime) -> str:
     return f"{date_in_words(time)}, {time:%H:%M:%S}"
-
-
-def _length(minutes: float | None) -> str:
-    if minutes is None:
-        return "–"
-    hours, rest = divmod(round(minutes), 60)
-    length = f"{hours:,} h {rest:02d} min" if hours else f"{rest} min"
-    return length.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 @cache
@@ -61,11 +51,12 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters |= {
-        "counted": counted,
-        "number": lambda number: "–" if number is None else f"{number:,}",
+        "counted": words.count,
+        "number": words.number,
         "date": date_in_words,
         "moment": moment_in_words,
         "clock": lambda time: f"{time:%H:%M}",
-        "duration": _length,
+        "duration": words.duration,
+        "label": lambda text: text and words.label(text),
     }
     return environment

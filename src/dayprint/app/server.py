@@ -1,6 +1,5 @@
 """Listen on this computer only, until stopped."""
 
-import os
 import socket
 import threading
 import webbrowser
@@ -27,7 +26,7 @@ class Server:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
             raise InputError(
-                f"Cannot use port {port}: {os.strerror(error.errno or 0)}. "
+                f"Cannot use port {port}: {error.strerror}. "
                 "Give another --port, or 0 for any free one."
             ) from None
         # Else each picture waits some 40 ms for the browser to acknowledge its headers.

@@ -1,5 +1,6 @@
 """Put the pages together, for a researcher or for one participant."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -52,6 +53,8 @@ def build_site(study: Study, publisher: Publisher, participant: str | None) -> F
     site.state.shared = Shared(study, publisher, participant)
     for router in _FOR_ALL + (_FOR_PARTICIPANTS if participant else _FOR_RESEARCHERS):
         site.include_router(router)
+    # Windows may have registered scripts as plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
     site.mount("/static", StaticFiles(packages=[("dayprint.app", "static")]))
     return site
 

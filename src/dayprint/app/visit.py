@@ -17,15 +17,13 @@ Reply = dict[str, str]
 """To a change: a question to `ask` first; or what was `done`, and perhaps where to `go` next."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Shared:
     """What lasts from one request to the next."""
 
     study: Study
     publisher: Publisher
     participant: str | None
-    own_keys: frozenset[str] = frozenset()
-    """The participant's photos, as last read."""
 
 
 class Visit:

@@ -16,7 +16,6 @@ export function neighbour(tile, step) {
 }
 
 export async function view(tile) {
-  if (!tile) return;
   current = tile;
   pickButton.hidden = !canPick;
   pickButton.ariaPressed = boxOf(tile).checked;
@@ -42,13 +41,22 @@ function enlarge(image) {
   large.src = image.dataset.large;
 }
 
+/** The end of a page must not pass for the end of the day. */
+function turn(step) {
+  const tile = neighbour(current, step);
+  if (tile) view(tile);
+  else if (document.querySelector(`[rel="${step > 0 ? "next" : "prev"}"]`)) {
+    inside.querySelector(".fault")?.replaceChildren("There is more on another page.");
+  }
+}
+
 function toggle() {
   pick(boxOf(current), !boxOf(current).checked);
   pickButton.ariaPressed = boxOf(current).checked;
 }
 
 viewer.addEventListener("click", ({ target }) => {
-  if (target.dataset.step) view(neighbour(current, Number(target.dataset.step)));
+  if (target.dataset.step) turn(Number(target.dataset.step));
   if (target === pickButton) toggle();
 });
 
@@ -56,7 +64,7 @@ viewer.addEventListener("click", ({ target }) => {
 document.addEventListener("keydown", (event) => {
   if (!viewer.open || event.altKey || event.metaKey) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (step) view(neighbour(current, step));
+  if (step) turn(step);
   else if (event.key === " ") toggle();
   else return;
   event.preventDefault();
