@@ -131,7 +131,7 @@ def _across_halves(rows: pl.DataFrame) -> pl.DataFrame:
 def _matches(true: np.ndarray, found: np.ndarray) -> int:
     left = list(found)
     for boundary in true:
-        near = [cut for cut in left if abs(cut - boundary) <= TOLERANCE]
+        near = [cut for cut in left if abs(int(cut) - int(boundary)) <= TOLERANCE]
         if near:
             left.remove(near[0])
     return len(found) - len(left)

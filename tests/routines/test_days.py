@@ -32,8 +32,11 @@ def test_no_other_cuts_cost_less(values):
 
 
 def test_events_follow_labels_and_gaps_but_not_a_flicker():
-    day = [(8, 9, "a"), (8.5, 8.53, "b"), (9, 10, "b"), (11, 12, "b")]
-    assert starts(analyse(diary([day]))) == ["08:00", "09:00", "11:00"]
+    labels = ["a"] * 60 + ["b"] + ["a"] * 59 + ["b"] * 240
+    halves = [*range(240), *range(360, 480)]
+    times = [MONDAY + timedelta(hours=8, seconds=30 * half) for half in halves]
+    rows = pl.DataFrame({"time": times, "activity": labels})
+    assert starts(analyse(rows)) == ["08:00", "09:00", "11:00"]
 
 
 def test_no_event_bridges_forgotten_time():

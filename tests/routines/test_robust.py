@@ -40,6 +40,14 @@ def test_one_activity_at_two_times_is_two_patterns():
     assert names(days) == ["Bus, 08:00–09:00", "Bus, 17:00–18:00"]
 
 
+def test_a_brief_interruption_is_part_of_the_occurrence():
+    days = [[*day, (9, 12, "work")] for day in aimless_days(14)]
+    days[0] += [(10, 10.2, "call")]
+    days[1] += [(10, 11, "call")]
+    minutes = analyse(diary(days))["occurrences"]["minutes"]
+    assert minutes[:3].to_list() == [180, 120, 180]
+
+
 def test_two_days_are_too_few():
     assert names([[*day, (8, 9, "bus")] for day in aimless_days(2)]) == []
 

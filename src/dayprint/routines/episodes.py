@@ -13,8 +13,8 @@ from dayprint.routines.profiles import Floats, Ints, Profiles
 
 STEP_MINUTES = 2
 # A cut must explain this much, in squared label distance × minutes, and more where labels flicker.
-LEAST_GAIN = 2.0
-GAIN_PER_FLICKER = 4.0
+LEAST_GAIN = 1.0
+GAIN_PER_FLICKER = 3.0
 
 
 def find_episodes(moments: pl.DataFrame, profiles: Profiles) -> Ints:

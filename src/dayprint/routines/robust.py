@@ -30,6 +30,7 @@ def find_robust_patterns(
     timetable = Timetable(moments, vectors @ centres.T, settings.min_days)
     patterns = _take_steadiest_first(timetable, len(centres), settings.false_discovery_rate)
     timetable.admit_mislabelled(patterns)
+    timetable.bridge_interruptions()
     return _keep_whole_slots(moments, timetable.patterns(), settings.min_days), _evidence(patterns)
 
 

@@ -16,6 +16,7 @@ LEAST_MINUTES = 10
 # In minutes: how far outside its usual time an occurrence may lie, and how far it may run on.
 DRIFT = 20
 OVERRUN = 60
+LONGEST_INTERRUPTION = 15
 # A mislabelled episode joins a pattern on its likeness plus half its fit to the usual time.
 LEAST_LIKENESS = 0.2
 LEAST_LIKENESS_AND_FIT = 0.6
@@ -127,6 +128,20 @@ class Timetable:
             joins = (near >= 0.7 * length) & (like >= LEAST_LIKENESS) & (score > best)
             best[joins], choice[joins] = score[joins], number
         self._pattern = np.where(self._pattern < 0, choice[self._episode], self._pattern)
+
+    def bridge_interruptions(self) -> None:
+        """A few minutes of something else, or of wrong labels, do not end an occurrence."""
+        claimed = np.flatnonzero(self._pattern >= 0)
+        before, after = claimed[:-1], claimed[1:]
+        elapsed = np.cumsum(self._minutes)
+        bridged = (
+            (after > before + 1)
+            & (self._pattern[before] == self._pattern[after])
+            & (self._run[before] == self._run[after])
+            & (elapsed[after - 1] - elapsed[before] <= LONGEST_INTERRUPTION)
+        )
+        for first, last in zip(before[bridged], after[bridged], strict=True):
+            self._pattern[first:last] = self._pattern[first]
 
     def _near(self, candidate: Candidate, margin: int) -> Mask:
         start = candidate.cells.start * CELL_MINUTES
