@@ -22,7 +22,8 @@ from dayprint.vision.labels import scene_probabilities
 _TEXT = pl.String
 
 
-def analyse(store: Store, wearer: Wearer, settings: Settings) -> Tables:
+def analyse_days(store: Store, wearer: Wearer, settings: Settings) -> Tables:
+    """All that no decision about people can change, with the `timeline` that it came from."""
     compare_neighbours(store, wearer)
     days = settings.days
     photos = read_timeline(store, wearer, days.day_start_hour)
@@ -35,34 +36,45 @@ def analyse(store: Store, wearer: Wearer, settings: Settings) -> Tables:
     )
     photos, tables["slots"] = _join_slots(photos, tables["slots"], settings)
     tables["patterns"] = _named(store, wearer, tables["patterns"], photos)
+    tables["photos"] = photos.with_columns(
+        time_utc=_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
+    )
+    tables["skipped"] = skipped_files(store, wearer)
+    routine_days = worn_days(photos, days.valid_hours).join(
+        tables.pop("routine_days"), "day", "left", maintain_order="left"
+    )
+    return _finished(tables, wearer, photos) | {"timeline": photos, "routine_days": routine_days}
 
+
+def analyse_people(
+    store: Store,
+    wearer: Wearer,
+    settings: Settings,
+    photos: pl.DataFrame,
+    routine_days: pl.DataFrame,
+) -> Tables:
+    """The remaining tables, from two of those of `analyse_days`."""
     recipe = stored_recipe(store) if photos["faces"].count() else None
     faces = people = None
     if recipe:
-        faces = faces_in(store, wearer, photos)
+        faces = _faces_in(store, wearer, photos)
         if recipe.descriptor:
             people = _identify(store, wearer, faces, recipe.descriptor, settings)
         faces = faces.drop("descriptor")
-    tables |= social.describe_social(
-        photos, faces, people, settings.social, valid_hours=days.valid_hours
+    tables = social.describe_social(
+        photos, faces, people, settings.social, valid_hours=settings.days.valid_hours
     )
     tables["social"] = tables["social"].with_columns(
         face_detector=pl.lit(recipe and recipe.detector, _TEXT),
         face_descriptor=pl.lit(recipe and recipe.descriptor, _TEXT),
     )
-    tables["days"] = (
-        worn_days(photos, days.valid_hours)
-        .join(tables.pop("routine_days"), "day", "left", maintain_order="left")
-        .join(tables.pop("social_days"), "day", "left", maintain_order="left")
+    tables["days"] = routine_days.join(
+        tables.pop("social_days"), "day", "left", maintain_order="left"
     )
-    tables["photos"] = photos.with_columns(
-        time_utc=_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
-    )
-    tables["skipped"] = skipped_files(store, wearer)
-    return {name: _finished(name, tables[name], wearer, photos) for name in WEARER_TABLES}
+    return _finished(tables, wearer, photos)
 
 
-def faces_in(store: Store, wearer: Wearer, photos: pl.DataFrame) -> pl.DataFrame:
+def _faces_in(store: Store, wearer: Wearer, photos: pl.DataFrame) -> pl.DataFrame:
     """The faces of a timeline, as `dayprint.social` wants them."""
     shown = photos.drop_nulls("faces").select(
         "time", "instant", "day", "width", "height", photo_id="id"
@@ -138,19 +150,21 @@ def _named(
     return patterns.with_columns(description="name", name=pl.coalesce(own.cast(_TEXT), "name"))
 
 
-def _finished(name: str, frame: pl.DataFrame, wearer: Wearer, photos: pl.DataFrame) -> pl.DataFrame:
+def _finished(tables: Tables, wearer: Wearer, photos: pl.DataFrame) -> Tables:
     """Add what only the study knows: the wearer, the photos' names, and times in UTC."""
-    table = WEARER_TABLES[name]
-    if "photo_id" in frame:
-        known = photos.select("photo", "key", photo_id="id", time_utc=_utc("time"))
-        frame = frame.join(known, "photo_id", "left", maintain_order="left")
+    known = photos.select("photo", "key", photo_id="id", time_utc=_utc("time"))
     offsets = photos.select("time", "utc_offset").sort("time")
-    for column in table.columns:
-        if column.endswith("_utc") and column not in frame:
-            local = frame.select(time=column.removesuffix("_utc")).with_row_index().sort("time")
-            nearest = local.join_asof(offsets, on="time", strategy="nearest").sort("index")
-            frame = frame.with_columns(nearest.select(_utc("time").alias(column)))
-    return table.conform(frame.with_columns(wearer=pl.lit(wearer.name)))
+    finished = {}
+    for name, frame in tables.items():
+        if "photo_id" in frame:
+            frame = frame.join(known, "photo_id", "left", maintain_order="left")
+        for column in WEARER_TABLES[name].columns:
+            if column.endswith("_utc") and column not in frame:
+                local = frame.select(time=column.removesuffix("_utc")).with_row_index().sort("time")
+                nearest = local.join_asof(offsets, on="time", strategy="nearest").sort("index")
+                frame = frame.with_columns(nearest.select(_utc("time").alias(column)))
+        finished[name] = WEARER_TABLES[name].conform(frame.with_columns(wearer=pl.lit(wearer.name)))
+    return finished
 
 
 def _utc(column: str) -> pl.Expr:

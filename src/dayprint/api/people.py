@@ -64,7 +64,7 @@ class People:
 
     def undo(self, number: int | None = None, *, wearer: str | None = None) -> None:
         """Take back the decision with this number in `history`, or else the last."""
-        with self._workspace.changing(wearer) as (store, chosen):
+        with self._workspace.changing(wearer, only_decisions=True) as (store, chosen):
             numbers = list(read_decisions(store, chosen.id))
             if not numbers or number not in (None, *numbers):
                 raise InputError("There is no such decision to undo.")
@@ -81,7 +81,7 @@ class People:
     def _decide(
         self, wearer: str | None, make: Callable[[social.People], list[social.Decision]]
     ) -> str:
-        with self._workspace.changing(wearer) as (store, chosen):
+        with self._workspace.changing(wearer, only_decisions=True) as (store, chosen):
             if store.setting("interrupted"):
                 raise InputError("A run was interrupted. Finish it with `dayprint run` first.")
             decisions = make(_as_they_stand(store, chosen)[1])

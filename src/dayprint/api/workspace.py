@@ -45,14 +45,17 @@ class Workspace:
             yield store
 
     @contextmanager
-    def changing(self, wearer: str | None) -> Iterator[tuple[Store, Wearer]]:
+    def changing(
+        self, wearer: str | None, *, only_decisions: bool = False
+    ) -> Iterator[tuple[Store, Wearer]]:
         """One transaction on one wearer, whose results then follow."""
         with self.writing() as store:
             refresh(store, stored_settings(store), self.progress)
             with store.transaction():
                 chosen = the_wearer(store, wearer)
                 yield store, chosen
-                touch(store, chosen.id)
+                if not only_decisions:  # Those are tracked apart, so that routines are not redone.
+                    touch(store, chosen.id)
             self.changed(store)
 
     def changed(self, store: Store) -> None:
