@@ -4,8 +4,10 @@ import polars as pl
 import pytest
 from command import files_of
 from PIL import Image
+from skimage import data
 
 from dayprint import InputError, Study
+from dayprint.api.blurring import every_face
 from dayprint.pictures import decode
 from dayprint.vision.encoder import ImageEncoder
 from dayprint.vision.faces import FaceFinder
@@ -87,6 +89,14 @@ def test_thumbnails_have_no_face_and_no_metadata(cohort, study, tmp_path):
             assert path.stem.isdigit()
             assert not image.getexif()
             assert finder.find(decode(path)) == []
+
+
+def test_half_a_face_at_the_edge_is_blurred_too():
+    if not (yunet := ModelFiles().local("yunet")):
+        pytest.skip("needs YuNet")
+    cut_through_the_nose = data.astronaut()[:, :222]
+    boxes = every_face(FaceFinder(yunet, None), cut_through_the_nose)
+    assert any(x < 200 < x + w and y < 101 < y + h for x, y, w, h in boxes)  # Her eye.
 
 
 def test_an_export_replaces_nothing(study, cohort, tmp_path):

@@ -13,6 +13,8 @@ from dayprint.errors import InputError
 from dayprint.pictures import Pixels
 from dayprint.study import folder as files
 from dayprint.study.store import Store
+from dayprint.vision.faces import FaceFinder
+from dayprint.vision.labeller import THUMBNAIL_SIZE, as_jpeg
 from dayprint.vision.weights import ModelFiles, RefusedError
 
 Box = tuple[float, float, float, float]
@@ -22,9 +24,6 @@ _FACE_CELLS, _PICTURE_CELLS = 3, 8
 
 def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[[str], str | None]:
     """A function that writes the thumbnail of a photo's key under `out`, and gives its link."""
-    from dayprint.vision.faces import FaceFinder
-    from dayprint.vision.labeller import as_jpeg
-
     if store.setting("erased") or not stored_recipe(store):
         raise InputError("The study has no pictures to export.")
     try:
@@ -42,12 +41,14 @@ def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[
         id_ = store.value(f"SELECT id FROM photos WHERE {labelled}", key)
         if id_ is None:  # A face's crop, or a table's row.
             return None
-        picture = read_original(store, key, 1024)
+        picture = read_original(store, key, 2 * THUMBNAIL_SIZE)
         scale = picture.pixels.shape[1] / picture.width
         known = store.execute("SELECT x, y, w, h FROM faces WHERE photo = ?", (id_,))
         boxes: list[Box] = [(x * scale, y * scale, w * scale, h * scale) for x, y, w, h in known]
         if finder:
-            pixels = blur(picture.pixels, [*boxes, *finder.find_boxes(picture.pixels)], _FACE_CELLS)
+            pixels = blur(
+                picture.pixels, [*boxes, *every_face(finder, picture.pixels)], _FACE_CELLS
+            )
         else:
             height, width = picture.pixels.shape[:2]
             pixels = blur(picture.pixels, [(0, 0, width, height)], _PICTURE_CELLS)
@@ -56,6 +57,18 @@ def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[
         return written[-1]
 
     return link
+
+
+def every_face(finder: FaceFinder, rgb: Pixels) -> list[Box]:
+    """Search as it is, brightened, and mirrored at its edges, where half a face becomes a whole."""
+    border = max(rgb.shape[:2]) // 5
+    bright = (255 * np.sqrt(rgb / 255)).astype(np.uint8)
+    boxes: list[Box] = [*finder.find_boxes(rgb), *finder.find_boxes(bright)]
+    for mode in ("symmetric", "constant"):
+        framed = np.pad(bright, ((border, border), (border, border), (0, 0)), mode)
+        boxes += [(x - border, y - border, w, h) for x, y, w, h in finder.find_boxes(framed)]
+    height, width = rgb.shape[:2]
+    return [(x, y, w, h) for x, y, w, h in boxes if -w < x < width and -h < y < height]
 
 
 def blur(rgb: Pixels, boxes: list[Box], cells: int) -> Pixels:
