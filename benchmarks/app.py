@@ -25,7 +25,7 @@ def cost(client, *requests):
     began = time.process_time()
     for request in requests:
         address, body = (request, None) if isinstance(request, str) else request
-        url = httpx.URL(address).copy_add_param("wearer", WEARER)
+        url = httpx.URL(address).copy_add_param("wearer", WEARER) if address else ""
         client.request("POST" if body else "GET", url, json=body).raise_for_status()
     return 1000 * (time.process_time() - began)
 
@@ -48,7 +48,7 @@ def measure(study, client):
         "A face sheet": "person?person=P001",
         "Likely merges": "merges",
         "History": "history",
-        "Search by a photo": f"search?like={keys[0]}",
+        "Search by a stored photo": f"search?like={keys[0]}",
         "Search by words": "search?words=eating",
         "Report": "report.html",
     }
