@@ -58,12 +58,12 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
         going = f"{photos}{faces} will go from the study: {_span(gone.first, gone.last)}."
     else:
         going = "The study has no photos from that time. Any that come later will be left out."
-    return {
-        "ask": f"Forget {photos}?" if gone.photos else "Forget this time?",
-        "about": f"{going}\nThis cannot be undone, and importing again will not bring them back. "
+    return _ask(
+        f"Forget {photos}?" if gone.photos else "Forget this time?",
+        f"{going}\nThis cannot be undone, and importing again will not bring them back. "
         "The original files are untouched.",
-        "yes": "Forget for good",
-    }
+        "Forget for good",
+    )
 
 
 @correcting.post("/correct")
@@ -83,11 +83,8 @@ def correct(visit: Visiting, asked: Correction) -> Reply:
 @correcting.post("/take-back")
 def take_back(visit: Visiting, asked: Selection) -> Reply:
     if not asked.confirmed:
-        return {
-            "ask": "Take back corrections?",
-            "about": "These photos get their first activity, scene and objects again.",
-            "yes": "Take back",
-        }
+        about = "These photos get their first activity, scene and objects again."
+        return _ask("Take back corrections?", about, "Take back")
     changed = visit.study.correct(
         wearer=visit.wearer, **asked.arguments(), activity=None, scene=None, objects=None
     )
@@ -96,16 +93,12 @@ def take_back(visit: Visiting, asked: Selection) -> Reply:
 
 @signing.post("/sign-off")
 def sign_off(visit: Visiting, asked: Confirmation) -> Reply:
-    if not asked.confirmed:
-        return {
-            "ask": "Sign off?",
-            "about": f"You agree that the study may use what is left: "
-            f"{count(visit.table('photos').height, 'photo')}.\n"
-            "You can still forget photos afterwards.",
-            "yes": "Sign off",
-        }
-    visit.study.sign_off(wearer=visit.wearer)
-    return visit.done("Thank you. Your review is recorded.")
+    if asked.confirmed:
+        visit.study.sign_off(wearer=visit.wearer)
+        return visit.done("Thank you. Your review is recorded.")
+    left = count(visit.table("photos").height, "photo")
+    about = f"You agree that the study may use what is left: {left}."
+    return _ask("Sign off?", f"{about}\nYou can still forget photos afterwards.", "Sign off")
 
 
 def label_choices(photos: pl.DataFrame) -> dict[str, list[str]]:
@@ -114,6 +107,10 @@ def label_choices(photos: pl.DataFrame) -> dict[str, list[str]]:
         name: list(dict.fromkeys([*photos[name].drop_nulls().unique().sort(), *known]))
         for name, known in _KNOWN.items()
     }
+
+
+def _ask(question: str, about: str, yes: str) -> Reply:
+    return {"ask": question, "about": about, "yes": yes}
 
 
 def _span(first: dt.datetime, last: dt.datetime) -> str:
