@@ -2,7 +2,7 @@
 
     python -m benchmarks.routines [simulated] [real] [events] [cost]
 
-Settings were chosen on seeds below 100. The wearers here have seeds from 1000.
+Settings were chosen on seeds below 200. The wearers here have seeds from 1000.
 """
 
 import argparse

@@ -106,3 +106,10 @@ def test_the_real_morning_drive_is_found_until_days_are_turned(data, table):
     coverage = tables["routine_summary"]["coverage"].item()
     assert coverage >= 0.05
     assert analyse(turn_days(rows, 0))["routine_summary"]["coverage"].item() <= coverage / 2
+
+
+def test_real_desk_work_is_found_once_the_hours_away_are_taken(data):
+    patterns = analyse(read_table(data, "office-diary"))["patterns"]
+    patterns = patterns.filter(pl.col("activity").str.to_lowercase() == "reading")
+    for hour in ("10:30", "17:00"):
+        assert patterns.filter(pl.col("start") < hour, pl.col("end") > hour).height == 1

@@ -10,7 +10,9 @@ from dayprint.routines.contexts import memberships
 from dayprint.routines.profiles import Floats, Ints, Mask, number_groups
 from dayprint.routines.weekdays import usual_weekdays
 
+# To fill a day is to take this share of it, or this share of what other patterns have left of it.
 ALL_DAY_SHARE = 0.7
+REST_OF_DAY_SHARE = 0.55
 LEAST_SHARE_OF_DAYS = {"strong": 0.3, "moderate": 0.4, "weak": 0.4}
 LEAST_MINUTES = 10
 # In minutes: how far outside its usual time an occurrence may lie, and how far it may run on.
@@ -82,7 +84,8 @@ class Timetable:
         share = self._grid(own & free) / free_time.clip(1e-9) * observed
         if share.any(axis=1).sum() < self._min_days:
             return None
-        filled_days = share.sum(axis=1) > ALL_DAY_SHARE * observed.sum(axis=1)
+        enough = ALL_DAY_SHARE if free.all() else REST_OF_DAY_SHARE
+        filled_days = share.sum(axis=1) > enough * observed.sum(axis=1)
         if observed[filled_days].sum() > observed.sum() / 2:
             # Shifting a day of one thing within itself changes nothing: shift it round the clock.
             observed = np.broadcast_to(~self._judged[context], observed.shape)
