@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,9 @@ Model = Callable[[NDArray[Any]], dict[str, NDArray[Any]]]
 _OPENVINO = {"cpu": "CPU", "intel-gpu": "GPU"}
 _ONNX_RUNTIME = {"onnxruntime": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 DEVICES = (*_OPENVINO, *_ONNX_RUNTIME)
+# OpenVINO's bindings set up their NumPy types on first use, and two threads that arrive there
+# together can deadlock over the interpreter's lock.
+_FIRST_CALL = threading.Lock()
 
 
 def cores() -> int:
@@ -57,12 +61,15 @@ def compile_model(
         model.reshape(shape)  # type: ignore[union-attr]
     compiled = core.compile_model(model, _OPENVINO[device], options)
     names = [output.any_name for output in compiled.outputs]
-    per_thread = threading.local()
+    per_thread, has_run = threading.local(), threading.Event()
 
     def run(given: NDArray[Any]) -> dict[str, NDArray[Any]]:
         if not hasattr(per_thread, "request"):
             per_thread.request = compiled.create_infer_request()
-        return dict(zip(names, per_thread.request.infer([given]).to_tuple(), strict=True))
+        with nullcontext() if has_run.is_set() else _FIRST_CALL:
+            outputs = per_thread.request.infer([given]).to_tuple()
+        has_run.set()
+        return dict(zip(names, outputs, strict=True))
 
     return run
 
