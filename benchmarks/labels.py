@@ -49,9 +49,8 @@ def setting_accuracy(embed, data):
     found = pl.Series(
         [SETTING_OF[scene] for scene in labels.best_labels("scene", embeddings[:, 0])]
     )
-    return (
-        truth.with_columns(right=found == truth["label"]).group_by("label").mean()["right"].mean()
-    )
+    right = truth.with_columns(right=found == truth["label"])
+    return right.group_by("label").agg(pl.mean("right"))["right"].mean()
 
 
 def object_f1(embed, data):

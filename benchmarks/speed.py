@@ -23,10 +23,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks import stock
 from benchmarks.timing import timed
 from dayprint.pictures import decode
-from dayprint.vision import labels, quality
-from dayprint.vision.encoder import TOKENS_KEPT, ImageEncoder, best_precision
+from dayprint.vision import labels
+from dayprint.vision.encoder import TOKENS_KEPT, ImageEncoder, best_precision, shrink
 from dayprint.vision.faces import FaceFinder
-from dayprint.vision.labeller import as_jpeg
+from dayprint.vision.labeller import as_jpeg, thumbnail_size
 from dayprint.vision.weights import ModelFiles
 
 
@@ -59,9 +59,9 @@ def stages(paths):
 
     for path in paths:
         picture = clocked("decoding", decode, path)
-        clocked("thumbnail and quality", as_jpeg, picture.pixels)
-        clocked("thumbnail and quality", quality.sketch, picture.pixels)
-        windows = clocked("image model", encoder.with_windows, picture.pixels)
+        square = clocked("decoding", shrink, picture.pixels)
+        clocked("thumbnail", as_jpeg, square, thumbnail_size(picture))
+        windows = clocked("image model", encoder.with_windows, square)
         clocked("labels", labels.objects_in, windows)
         clocked("faces", finder.find, picture, windows)
     return spent

@@ -2,8 +2,8 @@
 
     python -m benchmarks.stock onnxruntime|transformers PHOTOS GRAPH
 
-Pillow decodes, the fp32 model takes batches on all cores, and OpenCV's YuNet finds faces. They
-describe no face, and store and analyse nothing, which is in their favour.
+Pillow decodes, the fp32 model takes batches on all cores, OpenCV's YuNet finds faces, and Intel's
+model describes them. They store and analyse nothing, which is in their favour.
 """
 
 import itertools
@@ -15,6 +15,8 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from dayprint.vision import labels
+from dayprint.vision.faces.descriptors import RECIPES, align
+from dayprint.vision.runtime import compile_model, onnx_runtime
 from dayprint.vision.weights import MODEL_FILES, ModelFiles
 
 BATCH = 10
@@ -28,8 +30,6 @@ def write_graph(path):
 
 
 def onnxruntime_model(graph):
-    from dayprint.vision.runtime import onnx_runtime
-
     session = onnx_runtime().InferenceSession(graph)
 
     def embed(images):
@@ -62,7 +62,8 @@ def _unit(vectors):
 def main(runtime, photos, graph):
     embed = {"onnxruntime": onnxruntime_model, "transformers": transformers_model}[runtime](graph)
     detector = cv2.FaceDetectorYN.create(ModelFiles().get("yunet"), "", (640, 640), 0.6)
-    paths, scenes, faces = sorted(Path(photos).iterdir()), [], 0
+    describe = compile_model(ModelFiles().get("intel").with_suffix(".xml"))
+    paths, scenes, faces = sorted(Path(photos).iterdir()), [], []
     for start in range(0, len(paths), BATCH):
         images = [
             ImageOps.exif_transpose(Image.open(path)) for path in paths[start : start + BATCH]
@@ -73,8 +74,10 @@ def main(runtime, photos, graph):
             small = cv2.resize(np.asarray(image), None, fx=scale, fy=scale)
             detector.setInputSize(small.shape[1::-1])
             found = detector.detect(cv2.cvtColor(small, cv2.COLOR_RGB2BGR))[1]
-            faces += 0 if found is None else len(found)
-    print(f"{len(scenes)} photos, {faces} faces")
+            for face in [] if found is None else found:
+                aligned = align(small, face[4:14].reshape(5, 2), RECIPES["intel"])
+                faces.append(describe(np.float32(aligned[None, :, :, ::-1]).transpose(0, 3, 1, 2)))
+    print(f"{len(scenes)} photos, {len(faces)} faces")
 
 
 if __name__ == "__main__":

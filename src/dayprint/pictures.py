@@ -16,6 +16,8 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from dayprint.errors import InputError, UnreadablePhotoError
 
 MAX_PIXELS = 80_000_000
+USUAL_SIZE = 448
+"""Twice what the image model takes. The face finder asks for more where it needs it."""
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF")
 _TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 1_000_000} megapixels"
 _TURNS = {
@@ -73,7 +75,7 @@ def decode(
     *,
     orientation: int | None = None,
     frame: float | None = None,
-    longest: int = 640,
+    longest: int = USUAL_SIZE,
 ) -> Picture:
     """Decode with a longest side of at least `longest`, where the original has that many.
 
@@ -99,7 +101,7 @@ def decode(
 
 
 def decode_unchanged(
-    path: Path, size: int, orientation: int | None, frame: float | None, longest: int = 640
+    path: Path, size: int, orientation: int | None, frame: float | None, longest: int = USUAL_SIZE
 ) -> Picture:
     """Decode a file that was met before, unless another has since taken its place."""
     try:

@@ -14,7 +14,7 @@ from dayprint.pictures import Pixels
 from dayprint.study import folder as files
 from dayprint.study.store import Store
 from dayprint.vision.faces import FaceFinder
-from dayprint.vision.labeller import THUMBNAIL_SIZE, as_jpeg
+from dayprint.vision.labeller import THUMBNAIL_SIZE, as_jpeg, thumbnail_size
 from dayprint.vision.weights import ModelFiles, RefusedError
 
 Box = tuple[float, float, float, float]
@@ -53,7 +53,7 @@ def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[
             height, width = picture.pixels.shape[:2]
             pixels = blur(picture.pixels, [(0, 0, width, height)], _PICTURE_CELLS)
         written.append(f"{files.THUMBNAILS}/{len(written) + 1}.jpg")
-        (out / written[-1]).write_bytes(as_jpeg(pixels))
+        (out / written[-1]).write_bytes(as_jpeg(pixels, thumbnail_size(picture)))
         return written[-1]
 
     return link

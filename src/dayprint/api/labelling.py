@@ -155,7 +155,7 @@ def _on_this_computer() -> Iterator[tuple[Executor, int]]:
     from threadpoolctl import threadpool_limits
 
     # Each core has a photo of its own, so NumPy's threads would only get in the way.
-    executor = ThreadPoolExecutor(cores())
+    executor = ThreadPoolExecutor(cores() + 1)  # One more fills the waits for the disk and the GIL.
     try:
         with threadpool_limits(1):
             yield executor, 4 * cores()

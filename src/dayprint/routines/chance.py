@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.special import logsumexp
+import scipy
 
 from dayprint.routines.moments import MINUTES_A_DAY
 from dayprint.routines.profiles import Floats, Mask
@@ -65,7 +65,7 @@ def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
         votes = np.log(1 - KEPT_ON + KEPT_ON * fit / fit.mean(axis=0))
         support += votes[(shifts[day] * len(seen)).astype(np.int64)]
     # Averaging over windows pays for having searched them all.
-    overall = logsumexp(support, axis=1) - np.log(windows.shape[1])
+    overall = scipy.special.logsumexp(support, axis=1) - np.log(windows.shape[1])
     return Evidence(overall, windows[:, support[0].argmax()] > 0)
 
 

@@ -5,7 +5,7 @@ keeps to a time.
 """
 
 import numpy as np
-from scipy.cluster import hierarchy
+import scipy
 
 from dayprint.routines.profiles import Floats, Ints, Mask, unit
 
@@ -29,7 +29,8 @@ def find_contexts(vectors: Floats, minutes: Floats) -> Floats:
         return vectors[:0]
     vectors, weight = vectors[sample], np.sqrt(minutes[sample])
     distances = (1 - vectors @ vectors.T)[np.triu_indices(len(sample), 1)].clip(0)
-    group = hierarchy.fcluster(hierarchy.linkage(distances, "average"), 1 - TO_START, "distance")
+    tree = scipy.cluster.hierarchy.linkage(distances, "average")
+    group = scipy.cluster.hierarchy.fcluster(tree, 1 - TO_START, "distance")
     for _ in range(3):
         centres = unit(_merge_alike(_sums(vectors * weight[:, None], group)))
         bar = np.full(len(vectors), TO_BELONG)

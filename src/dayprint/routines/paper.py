@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 import polars as pl
-from scipy.ndimage import gaussian_filter1d
+import scipy
 
 from dayprint.errors import InputError
 from dayprint.routines.profiles import Floats, Ints, Mask
@@ -133,7 +133,7 @@ def grow(
 def smooth(members: Ints, variance: Floats, sigma: float) -> Curve:
     if len(variance) < 2:
         return Curve(members, variance, variance, np.zeros(1), np.zeros(1))
-    smoothed = gaussian_filter1d(variance, sigma, mode="nearest")
+    smoothed = scipy.ndimage.gaussian_filter1d(variance, sigma, mode="nearest")
     slope = np.gradient(smoothed)
     return Curve(members, variance, smoothed, slope, np.gradient(slope))
 

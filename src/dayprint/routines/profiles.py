@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
@@ -33,7 +33,7 @@ _FAMILY_OF = {name: family for family, names in _ACTIVITY_FAMILIES.items() for n
 class Profiles:
     labels: pl.DataFrame
     """A row a column of `marks`: its `kind`, its `name`, and whether it is a `family`."""
-    marks: sparse.csr_array
+    marks: "scipy.sparse.csr_array"
     """A row a moment, with a 1 for each of its labels."""
     emphasis: Floats
     weight: Floats
@@ -43,10 +43,10 @@ class Profiles:
         """The minutes in each group. Here and below, `group` numbers each moment's from 0."""
         return np.asarray(np.bincount(group, self.weight), dtype=float)
 
-    def shares(self, group: Ints) -> sparse.csr_array:
+    def shares(self, group: Ints) -> "scipy.sparse.csr_array":
         """The share of each group's time that has each label."""
         part = self.weight / self.minutes(group)[group]
-        return sparse.csr_array((part, (group, np.arange(len(group))))) @ self.marks
+        return scipy.sparse.csr_array((part, (group, np.arange(len(group))))) @ self.marks
 
     def vectors(self, group: Ints) -> Floats:
         """Unit vectors, a row a group, whose dot product is 1 for the same mix of labels.
@@ -79,7 +79,7 @@ def build_profiles(moments: pl.DataFrame) -> Profiles:
         pairs = seen.join(names.with_row_index("label"), on="name")
         where = pairs["moment"].to_numpy(), pairs["label"].to_numpy()
         shape = moments.height, names.height
-        marks.append(sparse.csr_array((np.ones(pairs.height), where), shape=shape))
+        marks.append(scipy.sparse.csr_array((np.ones(pairs.height), where), shape=shape))
         labels.append(names.with_columns(kind=pl.lit(kind), family=family))
 
     # As in text search, an object that is nearly always in view says little.
@@ -96,7 +96,7 @@ def build_profiles(moments: pl.DataFrame) -> Profiles:
     table = pl.concat(labels)
     return Profiles(
         table.select("kind", "name", "family"),
-        sparse.hstack(marks, format="csr"),
+        scipy.sparse.hstack(marks, format="csr"),
         table.select(emphasis.cast(pl.Float32)).to_series().to_numpy(),
         moments["weight"].to_numpy() / 60_000,
     )

@@ -5,7 +5,7 @@
 
 import numpy as np
 import polars as pl
-from scipy import sparse
+import scipy
 
 from dayprint.routines.profiles import Floats, Ints, number_groups
 
@@ -21,7 +21,7 @@ class SlotDistance:
         seen = seen.drop_nulls()
         where = seen["index"].to_numpy(), number_groups(seen, "objects")
         shape = slots.height, seen["objects"].n_unique()
-        self._objects = sparse.csr_array((np.ones(seen.height), where), shape=shape)
+        self._objects = scipy.sparse.csr_array((np.ones(seen.height), where), shape=shape)
         self._count = self._objects.sum(axis=1)
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:

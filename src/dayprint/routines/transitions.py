@@ -2,7 +2,7 @@
 
 import numpy as np
 import polars as pl
-from scipy.special import bdtrc
+import scipy
 
 from dayprint.routines.moments import summarise
 from dayprint.routines.tables import TABLES
@@ -50,7 +50,7 @@ def _beyond_chance(changes: pl.DataFrame) -> pl.DataFrame:
         changes.with_columns(
             share=times / trials,
             expected=chance * trials,
-            p_value=bdtrc(times - 1, trials, chance) * pairs,
+            p_value=scipy.special.bdtrc(times - 1, trials, chance) * pairs,
         )
         .filter(pl.col("days") >= LEAST_DAYS, pl.col("p_value") <= SIGNIFICANCE)
         .sort("p_value", maintain_order=True)

@@ -1,7 +1,7 @@
 """Which days of the week a pattern keeps to."""
 
 import numpy as np
-from scipy.special import xlogy
+import scipy
 
 from dayprint.routines.profiles import Ints, Mask
 
@@ -22,7 +22,9 @@ def usual_weekdays(weekday: Ints, present: Mask) -> Mask:
     def fit(days: Mask) -> float:
         hits, misses = occurs[days].sum(), (observed - occurs)[days].sum()
         total = max(hits + misses, 1)
-        return float(xlogy(hits, hits / total) + xlogy(misses, misses / total))
+        return float(
+            scipy.special.xlogy(hits, hits / total) + scipy.special.xlogy(misses, misses / total)
+        )
 
     def stands_out(days: Mask) -> bool:
         inside, outside = (occurs[d].sum() / max(observed[d].sum(), 1) for d in (days, ~days))

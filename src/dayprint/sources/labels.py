@@ -62,7 +62,7 @@ def label_lists(cells: pl.Series) -> pl.Series:
 
 
 def _check_joined_with_bars(cells: pl.Series) -> None:
-    """`cup, bowl` would pass for one label. `aunt, maternal` is one, as its parts never stand alone."""
+    """`cup, bowl` would pass for one label. `aunt, maternal` is one: no part stands alone."""
     suspects = cells.filter(cells.str.contains(r"[,;]|^\[['\"]"))
     if suspects.is_empty() or cells.str.contains("|", literal=True).any():
         return

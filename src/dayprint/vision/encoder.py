@@ -1,17 +1,16 @@
 """Pictures and words to embeddings, with each graph built once and kept in the cache."""
 
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
-import filelock
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from dayprint.pictures import Pixels
+from dayprint.vision.cache import built_once, cache_folder, short_hash
 from dayprint.vision.runtime import compile_model
-from dayprint.vision.weights import ModelFiles, cache_folder
+from dayprint.vision.weights import ModelFiles
 
 Floats = NDArray[np.float32]
 
@@ -51,7 +50,7 @@ class ImageEncoder:
                 return image_graph(layers, TOKENS_KEPT if precision == "int8-merged" else {})
 
         self.graph = _cached(f"image-{precision}", build)
-        self._model = compile_model(self.graph, device=device)
+        self._model = compile_model(self.graph, device=device, keep=precision != "fp32")
 
     def with_windows(self, rgb: Pixels) -> Floats:
         """Unit vectors: the whole picture's first, then those of 36 overlapping windows."""
@@ -88,15 +87,8 @@ class TextEncoder:
 
 def _cached(name: str, build: Callable[[], bytes]) -> Path:
     sources = [RANGES, *(Path(__file__).with_name(file) for file in _GRAPH_SOURCES)]
-    version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
-    path = cache_folder() / version / f"{name}.onnx"
-    path.parent.mkdir(exist_ok=True)
-    with filelock.FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            partial = path.with_suffix(".partial")
-            partial.write_bytes(build())
-            partial.replace(path)
-    return path
+    version = short_hash(b"".join(path.read_bytes() for path in sources))
+    return built_once(cache_folder() / version / f"{name}.onnx", build)
 
 
 def _unit(vectors: Floats) -> Floats:

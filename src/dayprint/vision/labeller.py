@@ -12,7 +12,7 @@ from PIL import Image
 from dayprint.errors import UnreadablePhotoError
 from dayprint.pictures import Picture, Pixels, decode_unchanged
 from dayprint.vision import labels, quality
-from dayprint.vision.encoder import ImageEncoder
+from dayprint.vision.encoder import ImageEncoder, shrink
 from dayprint.vision.faces import FaceFinder
 from dayprint.vision.recipe import Recipe, check_files
 from dayprint.vision.weights import ModelFiles
@@ -60,18 +60,19 @@ class Labeller:
 
     def _process(self, job: Job, picture: Picture) -> Result:
         result = Result(job, {"problem": None, "width": picture.width, "height": picture.height})
+        square = shrink(picture.pixels)  # One reduction serves all but the faces.
         if job.task != "faces":
-            result.thumbnail = as_jpeg(picture.pixels)
+            result.thumbnail = as_jpeg(square, thumbnail_size(picture))
         if job.task == "thumbnail" or self.recipe is None:
             return result
         with_windows = None
         if job.task == "label":
-            sketch = quality.sketch(picture.pixels)
-            unusable = quality.why_unusable(picture.pixels, sketch)
+            sketch = quality.sketch(square)
+            unusable = quality.why_unusable(square, sketch)
             result.columns |= {"state": "done", "unusable": unusable}
             if unusable:
                 return result
-            with_windows = self._loaded(self.recipe)[0].with_windows(picture.pixels)
+            with_windows = self._loaded(self.recipe)[0].with_windows(square)
             # Labels come from the embedding as it is stored, so that relabelling agrees.
             stored = with_windows[:1].astype(np.float16)
             for kind in ("scene", "activity"):
@@ -104,10 +105,15 @@ _LOADING = threading.Lock()
 _LOADED: dict[str, tuple[ImageEncoder, FaceFinder | None]] = {}
 
 
-def as_jpeg(rgb: Pixels, longest: int = THUMBNAIL_SIZE) -> bytes:
+def thumbnail_size(picture: Picture) -> tuple[int, int]:
+    scale = THUMBNAIL_SIZE / max(picture.width, picture.height)
+    return max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+
+
+def as_jpeg(rgb: Pixels, size: tuple[int, int] | None = None) -> bytes:
     """Made from bare pixels, so that no metadata can come along."""
     image, buffer = Image.fromarray(rgb), io.BytesIO()
-    image.thumbnail((longest, longest), Image.Resampling.BILINEAR)
+    image = image.resize(size or image.size, Image.Resampling.BILINEAR)
     image.save(buffer, "JPEG", quality=75)
     return buffer.getvalue()
 

@@ -14,7 +14,7 @@ Floats = NDArray[np.float32]
 PROMPT_EMBEDDINGS = Path(__file__).parent / "measured" / "prompt_embeddings.npz"
 LOGIT_SCALE = 112.67
 """The model's own, from a cosine to a logit."""
-OBJECT_THRESHOLD = 0.19
+OBJECT_THRESHOLD = 0.195
 
 # COCO's commonest classes sit beside larger things, which take most of the probability.
 _EASILY_OUTSHONE = np.isin(
@@ -39,13 +39,13 @@ _QUALIFIERS = (
 def prompts() -> dict[str, dict[str, list[str]]]:
     """The sentences for each of our own labels, by kind of label."""
     return {
-        "scene": {scene: [_photo_of(_in_words(scene))] for scene in SCENES},
+        "scene": {scene: [f"this is a photo of {_one(_in_words(scene))}."] for scene in SCENES},
         "activity": {
             activity: [f"a first-person photo of {look}." for look in looks]
             for activity, looks in ACTIVITIES.items()
         },
-        "objects": {name: [_photo_of(name)] for name in OBJECTS},
-        "background": {name: [f"this is a photo of {name}."] for name in _BACKGROUNDS},
+        "objects": {name: _looks(_one(name)) for name in OBJECTS},
+        "background": {name: _looks(name) for name in _BACKGROUNDS},
     }
 
 
@@ -70,10 +70,15 @@ def scene_probabilities(embeddings: Floats) -> Floats:
     return _softmax(LOGIT_SCALE * embeddings @ _embedded("scene").T)
 
 
+def object_probabilities(embeddings: Floats) -> Floats:
+    """A row for each embedding, and a column for each of OBJECTS. Backgrounds have the rest."""
+    choices = np.vstack([_embedded("objects"), _embedded("background")])
+    return _softmax(LOGIT_SCALE / 2 * embeddings @ choices.T)[:, : len(OBJECTS)]
+
+
 def object_scores(with_windows: Floats) -> Floats:
     """For each of OBJECTS, its probability in the whole picture plus that in its best window."""
-    choices = np.vstack([_embedded("objects"), _embedded("background")])
-    probabilities = _softmax(LOGIT_SCALE / 2 * with_windows @ choices.T)[:, : len(OBJECTS)]
+    probabilities = object_probabilities(with_windows)
     scores = probabilities[0] + probabilities[1:].max(axis=0)
     return np.asarray(np.where(_EASILY_OUTSHONE, 1.5 * scores, scores), np.float32)
 
@@ -99,5 +104,15 @@ def _in_words(scene: str) -> str:
     return f"{qualifier} {name}" if qualifier in _QUALIFIERS else f"{name} {qualifier}".strip()
 
 
-def _photo_of(thing: str) -> str:
-    return f"this is a photo of {'an' if thing[0] in 'aeiou' else 'a'} {thing}."
+def _one(thing: str) -> str:
+    return f"{'an' if thing[0] in 'aeiou' else 'a'} {thing}"
+
+
+def _looks(thing: str) -> list[str]:
+    """Several wordings of `a cup`, since a window shows it small, partial and out of focus."""
+    return [
+        thing.partition(" ")[2],
+        f"this is a photo of {thing}.",
+        f"a low resolution photo of {thing}.",
+        f"there is {thing} in the scene.",
+    ]

@@ -56,7 +56,7 @@ class IntegerLayers(Layers):
 
     # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
     LARGEST_WEIGHT = 63
-    # A few hidden units reach hundreds of times the others' range. They stay in floating point.
+    # In some blocks a few hidden units reach many times the others' range, and stay in floats.
     WILD_UNITS = 16
     GELU_FLOOR = -0.17
 
@@ -70,15 +70,18 @@ class IntegerLayers(Layers):
     def mlp(self, x: str, name: str) -> str:
         (first, first_bias), (second, bias) = self.affine(f"{name}.fc1"), self.affine(f"{name}.fc2")
         low, high, mean = self._ranges[f"{name}.fc2"].astype(np.float32)
-        by_reach = np.argsort((low - high) * np.linalg.norm(second, axis=0), kind="stable")
-        wild, tame = by_reach[: self.WILD_UNITS], np.sort(by_reach[self.WILD_UNITS :])
+        reach = (high - low) * np.linalg.norm(second, axis=0)
+        order = np.argsort(-reach, kind="stable")
+        count = self.WILD_UNITS if reach.max() > 3 * reach[order[self.WILD_UNITS]] else 0
+        wild, tame = order[:count], np.sort(order[count:])
 
         hidden = self._gelu(self._from_tokens(x, f"{name}.fc1", (first[tame], first_bias[tame])))
         step = _steps((high - low)[tame], second[:, tame], follow_range=0.3)
         zero = np.floor(self.GELU_FLOOR / step) * step  # Most units rest at 0: make that exact.
         hidden = self._round(hidden, step[:, None], zero[:, None])
         most = self._turn(self._multiply(hidden, (second[:, tame], bias), step, zero, mean[tame]))
-
+        if not count:
+            return most
         rest = self._gelu(self._in_floats(x, (first[wild], first_bias[wild])))
         return self.graph("Add", most, self.graph("MatMul", rest, second[:, wild].T))
 
@@ -102,6 +105,10 @@ class IntegerLayers(Layers):
         origins = np.zeros(len(scale), np.int8)
         kernel = self.graph("DequantizeLinear", levels[:, :, None], scale, origins, axis=0)
         return self.graph("Conv", x, kernel, bias)
+
+    def _gelu(self, x: str) -> str:
+        # The model's tanh form differs from this by far less than a step, and costs thrice as much.
+        return self.graph("Gelu", x)
 
     def _turn(self, x: str) -> str:
         """Between a row for each token and, as convolutions want, a row for each channel."""

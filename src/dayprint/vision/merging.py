@@ -24,17 +24,18 @@ class Tokens:
         return replace(self, values=g("Add", self.values, update))
 
 
-def merge_tokens(g: Graph, tokens: Tokens, keys: str, attention: str, keep: int) -> Tokens:
+def merge_tokens(g: Graph, tokens: Tokens, traits: list[str], attention: str, keep: int) -> Tokens:
+    """`traits` are the tokens' queries, keys and values, by which they are compared."""
     count = tokens.count
-    keys = g("Reshape", keys, [count, -1])
-    keys = g("Sub", keys, g("ReduceMean", keys, [0]))
-    keys = g("Div", keys, g("Add", g("ReduceL2", keys, [1]), 1e-6))
-    likeness = g("MatMul", keys, g("Transpose", keys))
+    joined = g("Concat", *(_directions(g, trait, count) for trait in traits), axis=1)
+    likeness = g("Div", g("MatMul", joined, g("Transpose", joined)), float(len(traits)))
 
-    drawn = g("Reshape", g("ReduceMean", attention, [1, 2]), [1, count])
+    # It is enough for a token to matter to one head.
+    drawn = g("Reshape", g("ReduceMax", g("ReduceMean", attention, [2]), [1]), [1, count])
     own = g("Transpose", drawn)
     nearest_better = g("ReduceMax", g("Where", g("Less", own, drawn), likeness, -1.0), [1])
-    loss = g("Reshape", g("Mul", g("Sub", 1.0, nearest_better), own), [count])
+    # The root spares small, distinct things, which draw little attention but are objects.
+    loss = g("Reshape", g("Mul", g("Sub", 1.0, nearest_better), g("Sqrt", own)), [count])
     _, kept = g.several("TopK", 2, loss, [keep])
 
     joins = g("ArgMax", g("Gather", likeness, kept, axis=0), axis=0)
@@ -44,6 +45,12 @@ def merge_tokens(g: Graph, tokens: Tokens, keys: str, attention: str, keep: int)
     patches = g("MatMul", members, tokens.patches)
     log_sizes = g("Reshape", g("Log", _row_sums(g, patches)), [1, 1, 1, keep])
     return Tokens(g("MatMul", weights, tokens.values), keep, patches, log_sizes)
+
+
+def _directions(g: Graph, rows: str, count: int) -> str:
+    rows = g("Reshape", rows, [count, -1])
+    rows = g("Sub", rows, g("ReduceMean", rows, [0]))
+    return g("Div", rows, g("Add", g("ReduceL2", rows, [1]), 1e-6))
 
 
 def _row_sums(g: Graph, matrix: str) -> str:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from dayprint.errors import InputError
+from dayprint.vision.cache import checksum
 from dayprint.vision.encoder import PRECISIONS, best_precision
 from dayprint.vision.runtime import DEVICES
-from dayprint.vision.weights import MODEL_FILES, ModelFiles, RefusedError, checksum
+from dayprint.vision.weights import MODEL_FILES, ModelFiles, RefusedError
 
 FACE_MODES = ("auto", "sface", "intel", "basic", "count", "off")
 DESCRIPTORS = ("sface", "intel", "basic")

@@ -16,6 +16,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from dayprint.errors import InputError
+from dayprint.vision.cache import built_once, short_hash
 
 Model = Callable[[NDArray[Any]], dict[str, NDArray[Any]]]
 """Takes the graph's one input and gives its outputs by name. Safe in any thread."""
@@ -40,8 +41,12 @@ def compile_model(
     *,
     device: str = "cpu",
     shape: list[int] | None = None,
+    keep: bool = False,
 ) -> Model:
-    """Compile an ONNX or OpenVINO graph. `shape` replaces that of its input; -1 means any size."""
+    """Compile an ONNX or OpenVINO graph. `shape` replaces that of its input; -1 means any size.
+
+    With `keep`, the compiled form is stored beside the graph's file, for this kind of processor.
+    """
     if device in _ONNX_RUNTIME:
         return _with_onnx_runtime(graph, _ONNX_RUNTIME[device])
     core = _openvino().Core()
@@ -59,7 +64,18 @@ def compile_model(
     model = graph if isinstance(graph, Path) and not shape else core.read_model(graph)
     if shape:
         model.reshape(shape)  # type: ignore[union-attr]
-    compiled = core.compile_model(model, _OPENVINO[device], options)
+    if keep and device == "cpu":
+        about = [
+            core.get_property("CPU", n) for n in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+        ]
+        kind = short_hash(repr([about, options, _openvino().get_version()]).encode())
+        stored = built_once(
+            Path(f"{graph!s}.{kind}"),
+            lambda: core.compile_model(model, "CPU", options).export_model().getvalue(),
+        )
+        compiled = core.import_model(stored.read_bytes(), "CPU", options)
+    else:
+        compiled = core.compile_model(model, _OPENVINO[device], options)
     names = [output.any_name for output in compiled.outputs]
     per_thread, has_run = threading.local(), threading.Event()
 

@@ -1,14 +1,12 @@
 """Model files: which there are, where they are found, and fetching them from the hub."""
 
-import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from dayprint.errors import DayprintError, InputError
+from dayprint.vision.cache import checksum
 
 Announce = Callable[[str], None]
 
@@ -63,13 +61,6 @@ MODEL_FILES = {
 }
 
 
-def cache_folder() -> Path:
-    """Where compiled models are kept. It never holds anything of a study."""
-    folder = Path(os.environ.get("DAYPRINT_CACHE") or platformdirs.user_cache_dir("dayprint"))
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
 class ModelFiles:
     """Looks in the user's models folder, then in the hub's cache, and only then on the hub."""
 
@@ -107,12 +98,12 @@ class ModelFiles:
         by_hand = f"put {file.name} in a folder and name it with --models"
         if file.repository is None:
             raise RefusedError(f"{file.title} is not on the hub: {by_hand}.")
-        import huggingface_hub
+        from huggingface_hub import constants, hf_hub_download
 
-        huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+        constants.HF_HUB_DISABLE_TELEMETRY = True
         self.announce(f"Fetching {file.title}, {file.megabytes:g} MB, from {file.repository}")
         try:
-            return Path(huggingface_hub.hf_hub_download(file.repository, file.name, token=False))
+            return Path(hf_hub_download(file.repository, file.name, token=False))
         except Exception as error:  # The hub, HTTP and Xet layers share no narrower base.
             cause = error.__cause__ or error
             status = getattr(getattr(cause, "response", None), "status_code", None)
@@ -125,14 +116,3 @@ class ModelFiles:
                 f"Could not download {file.title}: {reason}. "
                 f"Check the connection and run again, or {by_hand}."
             ) from error
-
-
-def checksum(path: Path) -> str:
-    """SHA-256, remembered for as long as the file is untouched, since one has 1.5 GB."""
-    status = path.stat()
-    state = f"{path.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    note = cache_folder() / f"{hashlib.sha256(os.fsencode(state)).hexdigest()[:32]}.sha256"
-    if not note.exists() or note.stat().st_size != 64:
-        with path.open("rb") as file:
-            note.write_text(hashlib.file_digest(file, "sha256").hexdigest(), "ascii")
-    return note.read_text("ascii")

@@ -1,8 +1,6 @@
 """The 80 object classes of COCO (Lin et al.)."""
 
-OBJECTS = tuple(
-    name.strip()
-    for name in """
+_NAMES = """
     person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light,
     fire hydrant, stop sign, parking meter, bench, bird, cat, dog, horse, sheep, cow, elephant,
     bear, zebra, giraffe, backpack, umbrella, handbag, tie, suitcase, frisbee, skis, snowboard,
@@ -11,5 +9,5 @@ OBJECTS = tuple(
     hot dog, pizza, donut, cake, chair, couch, potted plant, bed, dining table, toilet, tv, laptop,
     mouse, remote, keyboard, cell phone, microwave, oven, toaster, sink, refrigerator, book, clock,
     vase, scissors, teddy bear, hair drier, toothbrush
-    """.split(",")
-)
+"""
+OBJECTS = tuple(name.strip() for name in _NAMES.split(","))

@@ -19,7 +19,7 @@ FRONTAL, PROFILE = "haarcascade_frontalface_alt2.xml", "haarcascade_profileface.
 _VIEWS = ((FRONTAL, 0, 1), (FRONTAL, -20, 1), (FRONTAL, 20, 1), (PROFILE, 0, 1), (PROFILE, 0, -1))
 """The cascade, a turn in degrees, and −1 for the mirror image."""
 
-_PERSON = 0.55
+_PERSON = 0.18
 _COARSEST, _FINEST, _REGION_SIDE = 288, 512, 200
 _BORDER = 8
 _MOST_FACES = 12  # In `basic`, each costs as much as a whole photo.
@@ -31,7 +31,7 @@ class ViolaJones:
         self._per_thread = threading.local()  # A cascade keeps the picture that it works on.
 
     def detect(self, rgb: Pixels, person: Floats) -> list[Detection]:
-        """`person` is the score for one in each of a grid of windows that overlap by half."""
+        """`person` is the probability of one in each of a grid of windows that overlap by half."""
         cells = np.argwhere(person > _PERSON)
         if not len(cells):
             return []

@@ -18,8 +18,8 @@ Embed = Callable[[Pixels], Floats]
 Describe = Callable[[Pixels, Detection], Floats | None]
 """Gives None for what, on a closer look, is no face."""
 
-MEAN_FACE = Path(__file__).with_name("mean_face.npy")
-"""Measured by `python -m benchmarks.faces_mean`."""
+MEAN_FACE = Path(__file__).parent.parent / "measured" / "mean_face.npy"
+"""Measured by `python -m tools.measure_mean_face`."""
 
 
 @dataclass(frozen=True)

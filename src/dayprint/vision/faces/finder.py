@@ -23,7 +23,7 @@ from dayprint.vision.faces.descriptors import (
 from dayprint.vision.faces.detection import Detection, Floats
 from dayprint.vision.faces.outfit import describe_outfit
 from dayprint.vision.faces.yunet import YuNet
-from dayprint.vision.labels import object_scores
+from dayprint.vision.labels import object_probabilities
 from dayprint.vocabulary import OBJECTS
 
 MEASURES = ("sharpness", "yaw", "pitch")
@@ -124,9 +124,8 @@ class FaceFinder:
 
 
 def _person_map(with_windows: Floats) -> Floats:
-    """Each window's score for a person, as if it were the whole picture."""
-    person = OBJECTS.index("person")
-    scores = np.array([object_scores(np.stack([one, one]))[person] for one in with_windows[1:]])
+    """The grid of the windows' probabilities of a person."""
+    scores = object_probabilities(with_windows[1:])[:, OBJECTS.index("person")]
     return scores.reshape(math.isqrt(len(scores)), -1)
 
 

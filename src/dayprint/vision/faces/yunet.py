@@ -9,9 +9,9 @@ from dayprint.vision.faces.detection import Detection, reduce_by, suppress
 from dayprint.vision.runtime import compile_model
 
 LONGEST, SCORE = 640, 0.6
-_GLANCE_LONGEST, _DOUBTFUL = 320, 0.3
-_SMALL_IN_GLANCE = 24
-_SIDES = (256, 320, 384, 512, 640, 960, 1280)
+_GLANCE_LONGEST, _DOUBTFUL, _SURE = 320, 0.3, 0.8
+_SMALL_IN_GLANCE, _LARGE_IN_GLANCE = 24, 48
+_SIDES = (256, 320, 384, 448, 512, 640, 960, 1280)
 """Pictures are padded to these, as the runtime keeps megabytes for every shape that it meets."""
 _STRIDES, _OVERLAP = (8, 16, 32), 0.3
 
@@ -21,12 +21,13 @@ class YuNet:
         self._model = compile_model(file, shape=[1, 3, -1, -1])
 
     def detect(self, picture: Picture) -> list[Detection]:
-        """Faces in `picture.pixels`. Most photos have none, which a glance shows far sooner."""
+        """Faces in `picture.pixels`. Most photos have none or plain ones: a glance will do."""
         pixels, longest = picture.pixels, max(picture.pixels.shape[:2])
         hints = self.detect_at(pixels, _GLANCE_LONGEST, _DOUBTFUL)
-        if not hints:
-            return []
-        if min(one.xywh[3] for one in hints) / longest < _SMALL_IN_GLANCE / _GLANCE_LONGEST:
+        heights = [one.xywh[3] / longest * _GLANCE_LONGEST for one in hints]
+        if all(one.score >= _SURE for one in hints) and all(h >= _LARGE_IN_GLANCE for h in heights):
+            return hints
+        if min(heights) < _SMALL_IN_GLANCE:
             pixels = picture.detail(LONGEST)
         back = longest / max(pixels.shape[:2])
         return [one.scaled(back) for one in self.detect_at(pixels, LONGEST, SCORE)]
