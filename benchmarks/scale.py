@@ -30,7 +30,7 @@ def commands(folder):
     source, who = [folder / "photos", "--cohort"], ["--wearer", WHO]
     hour = ["--from", "2026-03-03T10:00", "--to", "2026-03-03T11:00"]
     jobs = {
-        "--help": ["--help"],
+        "run --help": ["run", "--help"],
         "run, nothing new": ["run", *source],
         "run --dry-run": ["run", *source, "--dry-run"],
         "run, a day added to one wearer": ["run", folder / "day.csv", *who],

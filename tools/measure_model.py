@@ -1,4 +1,4 @@
-"""Remake the two files of figures that ship in `dayprint/vision/measured`.
+"""Remake the activation ranges and prompt embeddings in `dayprint/vision/measured`.
 
     python -m tools.measure_model ranges    # needs DAYPRINT_TEST_DATA
     python -m tools.measure_model prompts   # after any change to a prompt or a vocabulary

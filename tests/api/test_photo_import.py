@@ -92,6 +92,15 @@ def test_an_unrelated_folder_is_never_silently_added(new, tmp_path):
     assert len(times(new)) == 2
 
 
+def test_the_next_card_in_the_same_reader_is_not_taken_for_the_last(new, tmp_path):
+    write_photos(tmp_path / "reader", ["coffee"])
+    new.run(tmp_path / "reader", review=True)
+    shutil.rmtree(tmp_path / "reader")
+    write_photos(tmp_path / "reader", ["rocket"], MORNING + timedelta(days=7))
+    with pytest.raises(InputError, match="Say whose it is"):
+        new.run(tmp_path / "reader", review=True)
+
+
 def test_with_several_wearers_one_must_be_named(study, cohort):
     with pytest.raises(InputError, match="--wearer"):
         study.run(cohort / "first")

@@ -5,7 +5,7 @@ import pytest
 from photo_days import view
 
 from dayprint.vision import labels
-from dayprint.vision.encoder import ImageEncoder, TextEncoder
+from dayprint.vision.encoder import ImageEncoder, TextEncoder, shrink
 from dayprint.vision.weights import MODEL_FILES, ModelFiles
 
 PICTURES = {name: np.asarray(view(name, 0)) for name in ("coffee", "chelsea", "astronaut")}
@@ -82,7 +82,7 @@ def test_both_towers_match_transformers(exact, text):
     model = transformers.AutoModel.from_pretrained(repository)
     given = transformers.AutoProcessor.from_pretrained(repository)(
         text=["a cup of coffee"],
-        images=[PICTURES["coffee"]],
+        images=[shrink(PICTURES["coffee"])],
         padding="max_length",
         max_length=64,
         return_tensors="pt",

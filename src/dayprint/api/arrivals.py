@@ -34,8 +34,7 @@ def from_folder(
     store: Store, wearer: Wearer, folder: Path, hints: sources.Hints, progress: Progress
 ) -> Arrivals:
     files = sources.find_files(folder)
-    known_sources = sources_of(store, wearer.id)
-    source, last_date = known_sources.get(str(folder), (0, None))
+    source, last_date = sources_of(store, wearer.id).get(str(folder), (0, None))
     names = ("id", "source", "key", "stamp", "state", *_WHERE)
     stored = read_photos(store, wearer.id, *names, where="file IS NOT NULL")
     ours = pl.col("source") == source
@@ -77,10 +76,8 @@ def from_folder(
         stored.filter(ours, pl.col("state") != "done", ~pl.col("id").is_in(present))["id"],
         pl.concat([captures.skipped, copies]),
         forgotten,
-        related=any(folder.is_relative_to(path) for path in known_sources)
-        or not untouched.is_empty()
-        or same_names.any()
-        or new.is_empty(),
+        # The same path is no evidence: each participant's card appears in the same place.
+        related=not untouched.is_empty() or same_names.any() or new.is_empty(),
     )
 
 
@@ -108,7 +105,6 @@ def from_table(store: Store, wearer: Wearer, path: str, table: sources.LabelTabl
         stored.filter(on_its_days, source=source).join(rows, "key", "anti")["id"],
         table.skipped,
         forgotten,
-        related=source != 0
-        or rows.is_empty()
-        or (again.height > 0 and again.filter(differs).is_empty()),
+        related=rows.is_empty()
+        or (again.height > 0 and (source != 0 or again.filter(differs).is_empty())),
     )

@@ -1,9 +1,8 @@
 """Add a source to the study, all of it or none: whose it is, and what is refused."""
 
-import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from dayprint import sources
 from dayprint.api import arrivals
 from dayprint.api.arrivals import Arrivals
 from dayprint.api.clock import set_aside_by_time, with_clock
+from dayprint.api.import_options import Import
 from dayprint.api.moments import IN_STUDY
 from dayprint.api.progress import Progress
 from dayprint.errors import InputError
@@ -23,56 +23,6 @@ from dayprint.study.wearers import Wearer
 
 DEFAULT_WEARER = "wearer"
 LONGEST_NAME = 200
-
-
-@dataclass(frozen=True)
-class Import:
-    """What the user says about a source, checked."""
-
-    wearer: str | None = None
-    cohort: bool = False
-    zone: str | None = None
-    shifts: Sequence[sources.ClockShift] = ()
-    roster: dict[str, sources.Window] | None = None
-    hints: sources.Hints = field(default_factory=sources.Hints)
-    date_order: sources.DateOrder | None = None
-    hold: bool = False
-    """Whether new photos wait, unlabelled, for the wearer to sign them off."""
-
-    @classmethod
-    def of(
-        cls,
-        *,
-        wearer: str | None = None,
-        cohort: bool = False,
-        tz: str | None = None,
-        date: dt.date | str | None = None,
-        shifts: Sequence[str] = (),
-        roster: str | Path | None = None,
-        date_order: sources.DateOrder | None = None,
-        use_mtime: bool = False,
-        video_start: dt.datetime | str | None = None,
-        video_interval: float | None = None,
-        review: bool = False,
-    ) -> "Import":
-        """Each argument is the flag of the same name on `dayprint run`."""
-        if date_order not in (None, "dmy", "mdy"):
-            raise InputError(f"--date-order is dmy or mdy, not {date_order!r}.")
-        day = sources.parse_time(str(date)).date() if date else None
-        start = sources.parse_time(str(video_start)) if video_start else None
-        return cls(
-            wearer,
-            cohort,
-            sources.check_zone(tz) if tz else None,
-            [
-                sources.parse_shift(text)
-                for text in ([shifts] if isinstance(shifts, str) else shifts)
-            ],
-            sources.read_roster(Path(roster), date_order) if roster else None,
-            sources.Hints(day, use_mtime, start, video_interval),
-            date_order,
-            review,
-        )
 
 
 Part = tuple[str | None, str, Callable[[Wearer], Arrivals]]

@@ -5,23 +5,22 @@ Results are committed every second or two, so an interrupted run loses no more t
 
 import time
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
 
+from dayprint.api.executors import on_cluster, on_this_computer
 from dayprint.api.progress import Progress
 from dayprint.api.schemes import Scheme, read_schemes
 from dayprint.api.settings import stored_recipe
-from dayprint.errors import DayprintError, InputError
+from dayprint.errors import InputError
 from dayprint.study import folder as files
-from dayprint.study.faces import save_faces
+from dayprint.study.faces import drop_descriptors, save_faces
 from dayprint.study.photos import as_matrix
 from dayprint.study.store import Store
 from dayprint.vision.labeller import Job, Labeller, Result
 from dayprint.vision.recipe import ModelChoice, Recipe, check_files, choose_recipe
-from dayprint.vision.runtime import cores
 from dayprint.vision.weights import ModelFiles
 
 _COMMIT_SECONDS = 1.5
@@ -56,7 +55,10 @@ def settle_recipe(store: Store, models: ModelFiles, choice: ModelChoice) -> None
     if kept and recipe.detector and _unreachable(store, recipe):
         raise InputError("Other face models need every photo again, and some are out of reach.")
     models.announce(f"Models: SigLIP 2 at {recipe.precision}; faces {recipe.face_models or 'off'}.")
-    store.remember("recipe", asdict(recipe))
+    with store.transaction():
+        if recipe.faces == "count":
+            drop_descriptors(store)
+        store.remember("recipe", asdict(recipe))
 
 
 def label_waiting(
@@ -69,13 +71,14 @@ def label_waiting(
     for path in unreachable:
         progress.note(f"{path} cannot be reached, so {waiting.pop(path):,} photos wait for it.")
     if not waiting:
+        store.remember("interrupted", False)
         return 0
     if recipe and not cluster:
         check_files(recipe, models)
     labeller = Labeller(recipe, models.folder and models.folder.resolve(), device)
     schemes, labelled = read_schemes(store), 0
     store.remember("interrupted", True)
-    with _on_cluster(cluster, progress) if cluster else _on_this_computer() as (executor, width):
+    with on_cluster(cluster, progress) if cluster else on_this_computer() as (executor, width):
         progress.begin("Labelling photos", sum(waiting.values()))
         for results in _in_batches(executor, width, labeller, _jobs(store, recipe, waiting)):
             with store.transaction():
@@ -148,36 +151,3 @@ def _save(store: Store, result: Result, schemes: dict[str, Scheme]) -> None:
         "WHERE id = (SELECT wearer FROM photos WHERE id = ?)",
         (job.id,),
     )
-
-
-@contextmanager
-def _on_this_computer() -> Iterator[tuple[Executor, int]]:
-    from threadpoolctl import threadpool_limits
-
-    # Each core has a photo of its own, so NumPy's threads would only get in the way.
-    executor = ThreadPoolExecutor(cores() + 1)  # One more fills the waits for the disk and the GIL.
-    try:
-        with threadpool_limits(1):
-            yield executor, 4 * cores()
-    finally:
-        executor.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _on_cluster(address: str, progress: Progress) -> Iterator[tuple[Executor, int]]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError('--cluster needs the "cluster" extra: pip install ".[cluster]"') from None
-    try:
-        client = distributed.Client(address, timeout=15, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise DayprintError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
-        if not client.nthreads():
-            progress.note("Waiting for the cluster's first worker.")
-            client.wait_for_workers(1)
-        try:
-            yield client.get_executor(pure=False), max(256, 4 * sum(client.nthreads().values()))
-        except (distributed.KilledWorker, distributed.CancelledError) as error:
-            raise DayprintError(f"The cluster failed: {error}. Run again to carry on.") from error

@@ -9,7 +9,8 @@ from typing import Any
 import polars as pl
 
 from dayprint.api.clock import timed
-from dayprint.api.importing import Import, add_source, set_clocks
+from dayprint.api.import_options import Import
+from dayprint.api.importing import add_source, set_clocks
 from dayprint.api.labelling import label_waiting, settle_recipe
 from dayprint.api.moments import IN_STUDY, skipped_files
 from dayprint.api.publishing import publish

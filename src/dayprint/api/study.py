@@ -11,7 +11,8 @@ import polars as pl
 from dayprint import sources
 from dayprint.api import corrections, export, forgetting, originals, running
 from dayprint.api.codes import Codes
-from dayprint.api.importing import Import, add_table
+from dayprint.api.import_options import Import
+from dayprint.api.importing import add_table
 from dayprint.api.people import People
 from dayprint.api.progress import Progress
 from dayprint.api.publishing import is_published, provenance, publish

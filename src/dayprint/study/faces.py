@@ -65,6 +65,15 @@ def save_faces(store: Store, photo_id: int, key: str, found: Sequence[dict[str, 
             files.write_thumbnail(store.folder, face, one["crop"])
 
 
+def drop_descriptors(store: Store) -> None:
+    """Remove all that could identify a face, also from photos that are set aside."""
+    described = "SELECT photo FROM faces WHERE descriptor IS NOT NULL"
+    store.execute(f"UPDATE photos SET face_models = NULL WHERE id IN ({described})")
+    store.execute("UPDATE faces SET descriptor = NULL")
+    for crop in store.folder.glob(f"{files.THUMBNAILS}/*/*-*.jpg"):
+        files.remove(crop)
+
+
 def read_decisions(store: Store, wearer_id: int) -> dict[int, dict[str, Any]]:
     """By number, oldest first."""
     rows = store.execute(

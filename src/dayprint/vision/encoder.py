@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 
 PRECISIONS = ("int8-merged", "int8", "fp32")
 RANGES = Path(__file__).parent / "measured" / "activation_ranges.npz"
-TOKENS_KEPT = {3: 112, 5: 80, 8: 56}
+TOKENS_KEPT = {3: 108, 5: 80, 8: 56}
 """Of 196, by block. The first three blocks look only nearby, and merging there does harm."""
 
 _SIZE = 224
@@ -33,8 +33,9 @@ def best_precision(device: str) -> str:
 
 
 def shrink(rgb: Pixels) -> Pixels:
-    """As the model's own preprocessor does it: squeezed square, not cropped."""
-    return np.asarray(Image.fromarray(rgb).resize((_SIZE, _SIZE), Image.Resampling.BILINEAR))
+    """Squeezed square, as the model's own preprocessor does it, but by whole steps first."""
+    image = Image.fromarray(rgb)
+    return np.asarray(image.resize((_SIZE, _SIZE), Image.Resampling.BILINEAR, reducing_gap=1.0))
 
 
 class ImageEncoder:

@@ -25,7 +25,7 @@ class Tokens:
 
 
 def merge_tokens(g: Graph, tokens: Tokens, traits: list[str], attention: str, keep: int) -> Tokens:
-    """`traits` are the tokens' queries, keys and values, by which they are compared."""
+    """`traits` are the tokens' queries and keys, by which they are compared."""
     count = tokens.count
     joined = g("Concat", *(_directions(g, trait, count) for trait in traits), axis=1)
     likeness = g("Div", g("MatMul", joined, g("Transpose", joined)), float(len(traits)))

@@ -64,7 +64,7 @@ def _encoder(layers: Layers, tokens: Tokens, keep: Mapping[int, int]) -> Tokens:
 
 
 def _attend(layers: Layers, x: str, name: str, log_sizes: str | None) -> tuple[str, list[str], str]:
-    """The update, with the queries, keys and values, and the attention weights, that made it."""
+    """The update, with the queries and keys, and the attention weights, that made it."""
     g = layers.graph
     scales = {"q": _HEAD_WIDTH**-0.5, "k": 1.0, "v": 1.0}
     weight, bias = (
@@ -72,10 +72,10 @@ def _attend(layers: Layers, x: str, name: str, log_sizes: str | None) -> tuple[s
         for part in ("weight", "bias")
     )
     joined = layers.linear(x, f"{name}.qkv", (weight, bias))
-    queries, keys, values = traits = g.several("Split", 3, joined, axis=2, num_outputs=3)
+    queries, keys, values = g.several("Split", 3, joined, axis=2, num_outputs=3)
     scores = g("MatMul", _by_head(g, queries), _by_head(g, keys, transposed=True))
     attention = g("Softmax", g("Add", scores, log_sizes) if log_sizes else scores, axis=-1)
-    return layers.linear(_mix(g, attention, values), f"{name}.out_proj"), traits, attention
+    return layers.linear(_mix(g, attention, values), f"{name}.out_proj"), [queries, keys], attention
 
 
 def _pool(layers: Layers, x: str, tokens: Tokens) -> str:
