@@ -31,7 +31,7 @@ def test_the_demo_needs_no_model_and_stays_apart_from_real_data(tmp_path, cohort
         (["run", "--tz", "Paris", "--wearer", "first"], "Europe/Paris"),
         (["run", "--faces", "best"], "--faces must be one of"),
         (["run", "--set", "sigma=wide"], "sigma must be a number"),
-        (["demo"], "holds real wearers"),
+        (["demo"], "holds a real study"),
         (["forget", "--wearer", "first", "--everything"], "give --yes"),
     ],
 )
@@ -68,5 +68,5 @@ def test_names_stay_text_and_options_may_come_first(study):
 def test_search_export_and_models(study, tmp_path):
     where = ["--study", study.folder]
     assert "090700E.jpg" in dayprint("search", "a cat", "--wearer", "first", "--limit", 1, *where)
-    assert "W002  second" in dayprint("export", tmp_path / "out", *where)
+    assert "  second" in dayprint("export", tmp_path / "out", *where)
     assert "The study uses: SigLIP 2" in dayprint("models", *where)

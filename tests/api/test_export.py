@@ -27,7 +27,8 @@ def everything_in(folder):
 
 def test_an_export_has_no_name_date_path_or_picture(study, cohort, tmp_path):
     study.people.name("P001", "the neighbour", wearer="first")
-    assert study.export(tmp_path / "out") == {"first": "W001", "second": "W002"}
+    aliases = study.export(tmp_path / "out")
+    assert study.export(tmp_path / "again") == aliases
     text, photos = everything_in(tmp_path / "out"), study.table("photos")
     secrets = [
         "the neighbour",
@@ -40,11 +41,13 @@ def test_an_export_has_no_name_date_path_or_picture(study, cohort, tmp_path):
     assert [secret for secret in secrets if secret in text] == []
     assert not re.search(r"\b(2026|2001)-\d\d|\bMar(ch)? 20|datetime\.date", text)
     days = pl.read_parquet(tmp_path / "out" / "tables" / "days.parquet")
-    assert days.select("wearer", "study_day", "weekday", "minutes_worn").rows() == [
-        ("W001", 1, "Mon", 9),
-        ("W001", 2, "Tue", 6),
-        ("W002", 1, "Mon", 3),
-    ]
+    assert days.select("wearer", "study_day", "weekday", "minutes_worn").rows() == sorted(
+        [
+            (aliases["first"], 1, "Mon", 9),
+            (aliases["first"], 2, "Tue", 6),
+            (aliases["second"], 1, "Mon", 3),
+        ]
+    )
 
 
 def test_names_from_a_table_become_pseudonyms_and_numbers_stay(demo, tmp_path):

@@ -7,10 +7,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 from command import csv_tables, files_of
+from photo_days import write_photos
 from PIL import Image
 
 from dayprint import InputError, Study
 from dayprint.api import study as study_module
+from dayprint.study.store import open_store
 
 RANGE = ("2026-03-02T09:03", "2026-03-02T09:05")
 
@@ -108,7 +110,7 @@ def test_a_person_goes_with_their_photos_and_their_name(study, cohort):
 
 def test_a_person_in_a_table_is_forgotten_too(tmp_path):
     (table := tmp_path / "t.csv").write_text(
-        "time,people\n2026-03-02T08:00:00,\n2026-03-02T08:01:00,The Neighbour|x\n"
+        "time,people\n2026-03-02T08:00:00,\n2026-03-02T08:01:00,The_Neighbour|x\n"
         "2026-03-02T08:02:00,x\n"
     )
     study = Study(tmp_path / "study")
@@ -170,6 +172,25 @@ def test_erasing_pictures_keeps_every_number(study, cohort):
     for refused in (lambda: study.search("cat"), lambda: study.run(cohort, cohort=True)):
         with pytest.raises(InputError, match="erased"):
             refused()
+
+
+def test_nothing_rests_on_people_who_are_not_yet_stored(study):
+    with open_store(study.folder, write=True) as store:
+        store.remember("interrupted", True)
+    for refused in (study.erase_pictures, lambda: study.forget(person="P001", wearer="first")):
+        with pytest.raises(InputError, match="interrupted"):
+            refused()
+    study.run()
+    study.erase_pictures()
+
+
+def test_another_card_in_the_same_place_is_not_copied_as_approved(study, cohort, tmp_path):
+    card = shutil.copytree(cohort / "second", tmp_path / "card")
+    study.run(card, wearer="second")
+    write_photos(card, ["chelsea"], seed=700)
+    with pytest.raises(InputError, match="another card"):
+        study.copy_photos(tmp_path / "approved", wearer="second")
+    assert not (tmp_path / "approved").exists()
 
 
 def test_only_approved_photos_are_copied_out(study, cohort, tmp_path):

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from photo_days import MORNING, view, write_photos
 
-from dayprint import InputError, Study
+from dayprint import DayprintError, InputError, Study
 from dayprint.errors import ZoneNeededError
 
 
@@ -131,6 +131,13 @@ def test_a_roster_shares_a_card_out_and_keeps_the_rest_undecoded(new, tmp_path):
     assert {path.stem for path in new.folder.glob("thumbnails/*/*")} == set(photos["key"])
     with pytest.raises(InputError, match="c is not in the roster"):
         new.run(tmp_path / "card", wearer="c", roster=roster)
+    with pytest.raises(InputError, match="Give --roster for c"):
+        new.run(tmp_path / "card", wearer="c")
+    new.forget(everything=True, wearer="a")
+    new.forget(everything=True, wearer="b")
+    assert new.run(tmp_path / "card", wearer="a").added == 0
+    with pytest.raises(InputError, match="holds a real study"):
+        new.demo()
 
 
 def test_a_corrected_roster_hands_labelled_photos_over(study, cohort, tmp_path):
@@ -205,6 +212,16 @@ def test_held_photos_meet_no_model_until_they_are_signed_off(new, tmp_path):
     new.sign_off()
     assert new.run().labelled == 1
     assert new.table("faces")["person"].to_list() == [None]
+
+
+def test_a_late_review_holds_what_is_unlabelled_and_a_deleted_file_goes(new, tmp_path):
+    paths = write_photos(tmp_path / "10.15\u202fAM", ["coffee", "rocket"])
+    with pytest.raises(DayprintError):
+        new.run(paths[0].parent, wearer="Zoe\u0308", faces="off", cluster="nonsense://127.0.0.1:1")
+    assert new.run(paths[0].parent, wearer="Zo\u00eb", review=True).wearers["held"].to_list() == [2]
+    paths[1].unlink()
+    new.run(paths[0].parent, review=True)
+    assert len(list(new.folder.glob("thumbnails/*/*"))) == 1
 
 
 def test_a_preview_stores_nothing(new, study, cohort, tmp_path):

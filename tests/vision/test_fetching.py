@@ -63,6 +63,11 @@ def test_a_server_error_is_reported_and_the_next_run_carries_on(hub, run, tmp_pa
     assert Study(tmp_path / "study").provenance()["faces"] == "count"
 
 
+def test_another_models_weights_in_the_folder_are_passed_over(tmp_path):
+    (tmp_path / "model.safetensors").write_bytes(b"something else")
+    assert ModelFiles(tmp_path).get("siglip").parent != tmp_path
+
+
 def test_a_wrong_file_in_the_models_folder_is_refused(tmp_path):
     (tmp_path / MODEL_FILES["yunet"].name).write_bytes(b"something else")
     with pytest.raises(InputError, match="is damaged or is not YuNet"):

@@ -42,7 +42,7 @@ def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[
         if id_ is None:  # A face's crop, or a table's row.
             return None
         picture = read_original(store, key, 2 * THUMBNAIL_SIZE)
-        scale = picture.pixels.shape[1] / picture.width
+        scale = picture.pixels.shape[1] / store.value("SELECT width FROM photos WHERE id = ?", id_)
         known = store.execute("SELECT x, y, w, h FROM faces WHERE photo = ?", (id_,))
         boxes: list[Box] = [(x * scale, y * scale, w * scale, h * scale) for x, y, w, h in known]
         if finder:
@@ -78,6 +78,8 @@ def blur(rgb: Pixels, boxes: list[Box], cells: int) -> Pixels:
         left, top = max(0, int(x - _MARGIN * w)), max(0, int(y - _MARGIN * h))
         right = min(image.width, int(x + (1 + _MARGIN) * w) + 1)
         bottom = min(image.height, int(y + (1 + _MARGIN) * h) + 1)
+        if left >= right or top >= bottom:
+            continue
         face = image.crop((left, top, right, bottom))
         coarse = face.resize((cells, cells), Image.Resampling.BOX)
         image.paste(coarse.resize(face.size, Image.Resampling.BILINEAR), (left, top))

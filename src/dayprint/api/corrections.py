@@ -1,5 +1,6 @@
 """Labels and pattern names that a person gives. They lie over the model's, which are kept."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
@@ -69,6 +70,6 @@ def _stored(field: str, given: str | Sequence[str]) -> str:
 
 def _tidy(text: str) -> str:
     text = " ".join(text.split())
-    if len(text) > LONGEST_TEXT or not text.isprintable():
+    if len(text) > LONGEST_TEXT or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
         raise InputError(f"A label or a name can have up to {LONGEST_TEXT} printable characters.")
     return text

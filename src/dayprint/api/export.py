@@ -1,5 +1,7 @@
 """A copy of the results that can be shared, with its data dictionary."""
 
+import hashlib
+import secrets
 from pathlib import Path
 
 import polars as pl
@@ -27,7 +29,7 @@ def export(workspace: Workspace, store: Store, out: Path, thumbnails: bool) -> d
     settings = stored_settings(store)
     with new_folder(out, store) as (folder, _):
         places = refresh(store, settings, workspace.progress)
-        aliases = {wearer.name: f"W{wearer.id:03d}" for wearer in all_wearers(store)}
+        aliases = _wearer_aliases(store)
         real = {name: read_table(places, name) for name in TABLES}
         tables = anonymise(real | {"skipped": real["skipped"].clear()}, aliases)
         record = {
@@ -41,6 +43,17 @@ def export(workspace: Workspace, store: Store, out: Path, thumbnails: bool) -> d
         page = render_report(tables, record, thumbnail=picture, shared=True)
         (folder / files.REPORT).write_text(page, "utf-8")
     return aliases
+
+
+def _wearer_aliases(store: Store) -> dict[str, str]:
+    """The same in every export of a study, and unrelated to names or the order of import."""
+    seed = store.setting("alias_seed") or secrets.token_hex()
+    store.remember("alias_seed", seed)
+    numbers = sorted(
+        range(1000, 10_000), key=lambda n: hashlib.sha256(f"{seed}{n}".encode()).digest()
+    )
+    places = {wearer.name: divmod(wearer.id, len(numbers)) for wearer in all_wearers(store)}
+    return {name: f"W{lap or ''}{numbers[place]}" for name, (lap, place) in places.items()}
 
 
 def _write_tables(tables: Tables, folder: Path, day_start_hour: int) -> None:

@@ -6,17 +6,17 @@ from datetime import datetime
 
 import polars as pl
 
-from dayprint import social
+from dayprint import social, sources
 from dayprint.api.arrivals import COPY
 from dayprint.api.clock import Range
-from dayprint.api.keys import moment_marks
+from dayprint.api.keys import moment_marks, personal_marks
 from dayprint.api.selection import select_photos
 from dayprint.errors import InputError
 from dayprint.study.deletion import delete_photos
 from dayprint.study.faces import read_decisions, save_decision
 from dayprint.study.photos import CLOCK, split_list
 from dayprint.study.store import Store
-from dayprint.study.wearers import Wearer, folded
+from dayprint.study.wearers import Wearer
 
 _FACES = {"face": pl.String, "id": pl.Int64, "person": pl.String}
 
@@ -61,10 +61,11 @@ def forget(
         with store.transaction():
             _mark_gaps(store, wearer, photos, between)
             _strip_decisions(store, wearer, set(faces["face"]), person)
-            marks = moment_marks(going.filter(not everything).drop_nulls("file"), wearer).to_frame(
-                "mark"
+            marks = [personal_marks(going.drop_nulls("set_aside"), wearer)]
+            marks += [] if everything else [moment_marks(going.drop_nulls("file"), wearer)]
+            store.insert(
+                "forgotten_marks", pl.concat(marks).to_frame("mark"), "ON CONFLICT DO NOTHING"
             )
-            store.insert("forgotten_marks", marks, "ON CONFLICT DO NOTHING")
             # Copies of what goes are listed by name. The next import lists the others again.
             theirs = "source IN (SELECT id FROM sources WHERE wearer = ?)"
             store.execute(f"DELETE FROM skipped WHERE reason = ? AND {theirs}", (COPY, wearer.id))
@@ -79,11 +80,13 @@ def _showing(
     person: str, photos: pl.DataFrame, faces: pl.DataFrame, wearer: Wearer
 ) -> pl.DataFrame:
     """A photo with someone in it goes whole: its thumbnail and embedding show them too."""
-    named = split_list("people").list.eval(pl.element().str.to_lowercase())
-    with_face = faces.filter(person=person.strip().upper())["id"].implode()
-    chosen = pl.col("id").is_in(with_face) | named.list.contains(" ".join(person.lower().split()))
+    names = photos.select(split_list("people").explode().drop_nulls().unique()).to_series()
+    spelling = sources.unify_labels([person, *names], "people")
+    theirs = [name for name in names if spelling[name] == spelling[person]]
+    named = split_list("people").list.eval(pl.element().is_in(theirs)).list.any()
+    chosen = named | pl.col("id").is_in(faces.filter(person=person.strip().upper())["id"].implode())
     photos = photos.with_columns(chosen=chosen.fill_null(False))
-    if not folded(person) or not photos["chosen"].any():
+    if not photos["chosen"].any():
         raise InputError(f"{wearer.name} has nobody with the id {person!r}. See `dayprint people`.")
     return photos
 

@@ -1,5 +1,6 @@
 """Add a source to the study, all of it or none: whose it is, and what is refused."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +18,7 @@ from dayprint.api.moments import IN_STUDY
 from dayprint.api.progress import Progress
 from dayprint.errors import InputError
 from dayprint.study import wearers
-from dayprint.study.deletion import clear_demo
+from dayprint.study.deletion import clear_demo, schedule_scrub
 from dayprint.study.store import Store
 from dayprint.study.wearers import Wearer
 
@@ -32,7 +33,7 @@ Part = tuple[str | None, str, Callable[[Wearer], Arrivals]]
 def add_source(store: Store, source: Path, how: Import, progress: Progress) -> Counter[str]:
     """Count the rows that were `new`, `changed`, and left out as `forgotten`."""
     source = source.expanduser().resolve()
-    if not str(source).isprintable():
+    if _has_category(str(source), "Cs"):
         raise InputError(f"The path {str(source)!r} has bytes that are not text. Rename it.")
     if store.setting("simulated"):
         progress.note("Your data takes the place of the demo's simulated wearers.")
@@ -83,7 +84,13 @@ def _add(store: Store, parts: Sequence[Part], how: Import, progress: Progress) -
     for name, path, read in parts:
         before = _wearer_for(store, name, how)
         wearer = _clocked(before, how, among_many=len(parts) > 1)
+        if not (before.id or how.roster) and any(
+            "worn" in one.clock for one in wearers.all_wearers(store)
+        ):
+            raise InputError(f"This study goes by a roster. Give --roster for {before.name} too.")
         found = read(wearer)
+        if len(found.gone):
+            progress.note(f"No longer in {path}, and so dropped: {len(found.gone):,}.")
         counts.update(new=found.new.height, changed=found.changed.height, forgotten=found.forgotten)
         if name is None and not found.related and _has_photos(store, before):
             raise InputError(
@@ -132,9 +139,14 @@ def _wearer_for(store: Store, name: str | None, how: Import) -> Wearer:
             raise InputError("The roster has several wearers. Give --wearer, or --cohort.")
         return Wearer(DEFAULT_WEARER)
     name = " ".join(name.split())
-    if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+    if not 0 < len(name) <= LONGEST_NAME or _has_category(name, "Cc", "Cs"):
         raise InputError(f"A wearer's name needs 1 to {LONGEST_NAME} printable characters.")
     return wearers.find_wearer(store, name) or Wearer(name)
+
+
+def _has_category(text: str, *categories: str) -> bool:
+    """Cc is a control character; Cs stands for a byte that is not text."""
+    return any(unicodedata.category(letter) in categories for letter in text)
 
 
 def _clocked(wearer: Wearer, how: Import, *, among_many: bool) -> Wearer:
@@ -150,16 +162,24 @@ def _clocked(wearer: Wearer, how: Import, *, among_many: bool) -> Wearer:
 def _store(store: Store, wearer: Wearer, path: str, found: Arrivals, how: Import) -> Wearer:
     date = str(how.hints.date) if how.hints.date and found.new.height else None
     source = wearers.save_source(store, wearer.id, path, date)
-    new = found.new.with_columns(wearer=wearer.id, source=source)
-    if how.hold:
-        new = new.with_columns(pl.col("state").replace("new", "held"))
     store.delete("photos", found.gone)
     store.update("photos", found.changed.with_columns(source=source))
-    store.insert("photos", new)
+    store.insert("photos", found.new.with_columns(wearer=wearer.id, source=source))
+    if len(found.gone) and "file" in found.new:
+        schedule_scrub(store)  # They may have had thumbnails.
+    if how.hold:  # Also those that an earlier run, without --review, had not yet come to.
+        store.execute(
+            "UPDATE photos SET state = 'held' WHERE source = ? AND state = 'new'", (source,)
+        )
     listed = store.frame(found.skipped.schema, "skipped WHERE source = ? ORDER BY rowid", source)
     store.execute("DELETE FROM skipped WHERE source = ?", (source,))
     store.insert("skipped", found.skipped.with_columns(source=source))
-    if new.height or found.changed.height or len(found.gone) or not listed.equals(found.skipped):
+    if (
+        found.new.height
+        or found.changed.height
+        or len(found.gone)
+        or not listed.equals(found.skipped)
+    ):
         wearers.touch(store, wearer.id)
     return wearers.the_wearer(store, wearer.name)
 
@@ -203,4 +223,5 @@ def _refuse_shared_photos(store: Store) -> None:
     )
     for table in ("views", "faces"):
         store.execute(f"DELETE FROM {table} WHERE photo IN ({handed_over})")
-    store.execute(f"UPDATE photos SET state = 'new', change = NULL WHERE id IN ({handed_over})")
+    unlabelled = "state = 'new', change = NULL, width = NULL"
+    store.execute(f"UPDATE photos SET {unlabelled} WHERE id IN ({handed_over})")

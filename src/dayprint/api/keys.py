@@ -34,12 +34,20 @@ def moment_marks(photos: pl.DataFrame, wearer: Wearer) -> pl.Series:
     return _hashes(f"{wearer.id}|{second}" for second in photos["stamp"].dt.epoch("s"))
 
 
+def personal_marks(photos: pl.DataFrame, wearer: Wearer) -> pl.Series:
+    """Marks for photos outside this wearer's window, which may rightly be somebody else's."""
+    name = folded(wearer.name)
+    return _hashes(f"{name}|{mark}" for mark in photos["mark"])
+
+
 def without_forgotten(store: Store, wearer: Wearer, rows: pl.DataFrame) -> pl.DataFrame:
     marks = store.frame({"mark": pl.String}, "forgotten_marks")["mark"].implode()
     reasons = [pl.col("time").is_between(*ends) for ends in forgotten_ranges(store, wearer)]
     reasons.append(pl.col("mark").is_in(marks))
     if "file" in rows:
         reasons.append(pl.lit(moment_marks(rows, wearer)).is_in(marks))
+    if marks.list.len().item():
+        reasons.append(pl.lit(personal_marks(rows, wearer)).is_in(marks))
     return timed(rows, wearer).filter(~pl.any_horizontal(reasons)).select(rows.columns)
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import polars as pl
 
 from dayprint import social
-from dayprint.api.results import location, read_table
+from dayprint.api.results import location, read_table, settle_people
 from dayprint.api.settings import stored_recipe, stored_settings
 from dayprint.api.workspace import Workspace
 from dayprint.errors import InputError
@@ -82,8 +82,7 @@ class People:
         self, wearer: str | None, make: Callable[[social.People], list[social.Decision]]
     ) -> str:
         with self._workspace.changing(wearer, only_decisions=True) as (store, chosen):
-            if store.setting("interrupted"):
-                raise InputError("A run was interrupted. Finish it with `dayprint run` first.")
+            settle_people(store, self._workspace.progress)
             decisions = make(_as_they_stand(store, chosen)[1])
             if not decisions:
                 raise InputError("Choose more people.")

@@ -12,7 +12,7 @@ import polars as pl
 from dayprint import __version__, social
 from dayprint.api.analysis import analyse_days, analyse_people
 from dayprint.api.progress import Progress
-from dayprint.api.settings import Settings
+from dayprint.api.settings import Settings, stored_settings
 from dayprint.api.tables import TABLES
 from dayprint.errors import InputError
 from dayprint.schema import Tables
@@ -61,6 +61,13 @@ def _analyse(store: Store, wearer: Wearer, settings: Settings, place: Path, into
             store, wearer, settings, _read(into, "timeline"), _read(into, "routine_days")
         )
     )
+
+
+def settle_people(store: Store, progress: Progress) -> None:
+    """See that each face's person is stored, before anything is done that rests on it."""
+    if store.setting("interrupted"):
+        raise InputError("A run was interrupted. Finish it with `dayprint run` first.")
+    refresh(store, stored_settings(store), progress)
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:

@@ -19,7 +19,7 @@ from dayprint.api.workspace import Workspace
 from dayprint.errors import InputError
 from dayprint.study import folder as files
 from dayprint.study.photos import CLOCK, read_photos
-from dayprint.study.store import Store, open_store
+from dayprint.study.store import Store, is_study, open_store
 from dayprint.study.wearers import Wearer, all_wearers
 from dayprint.timeline import build_timeline
 from dayprint.vision.recipe import ModelChoice
@@ -87,7 +87,7 @@ def run(
 
 def preview(workspace: Workspace, source: Path | None, how: Import) -> Preview:
     """Import for real, look, and take it all back, so that it cannot differ from a run."""
-    exists = (workspace.folder / files.DATABASE).exists()
+    exists = is_study(workspace.folder)
     with workspace.lock, open_store(workspace.folder, write=exists, create=bool(source)) as store:
         store.execute("BEGIN")
         counts = _bring_in(workspace, store, source, how)

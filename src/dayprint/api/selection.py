@@ -32,7 +32,9 @@ def select_photos(
     store: Store, wearer: Wearer, between: Range | None, keys: Iterable[str] | None
 ) -> pl.DataFrame:
     """All of the wearer's rows in order of time, with a `chosen` column."""
-    photos = read_photos(store, wearer.id, "id", "key", "file", "people", "set_aside", *CLOCK)
+    photos = read_photos(
+        store, wearer.id, "id", "key", "mark", "file", "people", "set_aside", *CLOCK
+    )
     photos = timed(photos, wearer).sort("time")
     wanted = set(() if keys is None else keys)
     if unknown := wanted.difference(photos["key"] if wanted else ()):

@@ -16,7 +16,7 @@ from dayprint.api.importing import add_table
 from dayprint.api.people import People
 from dayprint.api.progress import Progress
 from dayprint.api.publishing import is_published, provenance, publish
-from dayprint.api.results import refresh
+from dayprint.api.results import settle_people
 from dayprint.api.search import Search, photo_filter
 from dayprint.api.selection import When, time_range
 from dayprint.api.settings import stored_settings
@@ -24,7 +24,7 @@ from dayprint.api.workspace import Workspace
 from dayprint.errors import InputError
 from dayprint.pictures import Pixels
 from dayprint.study import folder as files
-from dayprint.study.deletion import erase_pictures, finish_deletions
+from dayprint.study.deletion import erase_pictures, finish_deletions, read_log
 from dayprint.study.wearers import all_wearers, the_wearer
 from dayprint.vision.recipe import ModelChoice
 from dayprint.vision.weights import ModelFiles
@@ -90,9 +90,9 @@ class Study:
         )
         table = sources.LabelTable(rows, pl.DataFrame(schema={"file": str, "reason": str}), [])
         with self._workspace.writing(create=True) as store, store.transaction():
-            if all_wearers(store) and not store.setting("simulated"):
+            if (all_wearers(store) or read_log(store).height) and not store.setting("simulated"):
                 raise InputError(
-                    f"{self.folder} holds real wearers. Give the demo another --study."
+                    f"{self.folder} holds a real study. Give the demo another --study."
                 )
             store.remember("simulated", True)
             counts = add_table(store, "simulation", table, Import(), self._workspace.progress)
@@ -192,7 +192,7 @@ class Study:
         """
         with self._workspace.writing() as store:
             if person:
-                refresh(store, stored_settings(store), self._workspace.progress)
+                settle_people(store, self._workspace.progress)
             chosen, between = the_wearer(store, wearer), time_range(start, end)
             gone = forgetting.forget(store, chosen, between, keys, person, everything, dry_run)
             if finish_deletions(store):
@@ -203,7 +203,7 @@ class Study:
     def erase_pictures(self) -> None:
         """At a study's end: delete thumbnails, embeddings and descriptors. The numbers stay."""
         with self._workspace.writing() as store:
-            refresh(store, stored_settings(store), self._workspace.progress)
+            settle_people(store, self._workspace.progress)
             erase_pictures(store)
             finish_deletions(store)
             self._search.clear()
@@ -217,7 +217,9 @@ class Study:
     def copy_photos(self, out: str | Path, *, wearer: str | None = None) -> int:
         """Copy the wearer's approved originals into a new folder, and say how many."""
         with self._workspace.writing() as store:
-            return originals.copy_photos(store, the_wearer(store, wearer), Path(out))
+            return originals.copy_photos(
+                store, the_wearer(store, wearer), Path(out), self._workspace.progress
+            )
 
 
 def _path(source: str | Path | None) -> Path | None:

@@ -42,7 +42,7 @@ def main() -> None:
     warnings.filterwarnings("ignore", module="PIL")
     try:
         app(prog_name="dayprint")
-    except DayprintError as error:
+    except (DayprintError, OSError) as error:
         from dayprint.cli.console import say
 
         say(f"dayprint: {error}", aside=True)

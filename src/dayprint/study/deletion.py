@@ -51,7 +51,11 @@ def clear_demo(store: Store) -> None:
     with store.transaction():
         for table in ("wearers", "settings", "deletions", "forgotten_marks"):
             store.execute(f"DELETE FROM {table}")
-        store.remember(_SCRUB_DUE, True)
+        schedule_scrub(store)
+
+
+def schedule_scrub(store: Store) -> None:
+    store.remember(_SCRUB_DUE, True)
 
 
 def scrub_is_due(store: Store) -> bool:
@@ -80,14 +84,15 @@ def read_log(store: Store) -> pl.DataFrame:
 def _log(store: Store, kind: str, photos: int) -> None:
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     store.execute("INSERT INTO deletions VALUES (?, ?, ?)", (now, kind, photos))
-    store.remember(_SCRUB_DUE, True)
+    schedule_scrub(store)
 
 
 def _remove_orphan_thumbnails(store: Store) -> None:
     if store.setting("erased"):
         files.remove(store.folder / files.THUMBNAILS)
     for shelf in store.folder.glob(f"{files.THUMBNAILS}/*/"):
-        rows = store.execute("SELECT key FROM photos WHERE key GLOB ?", (f"{shelf.name}*",))
+        decoded = "SELECT key FROM photos WHERE key GLOB ? AND width IS NOT NULL"
+        rows = store.execute(decoded, (f"{shelf.name}*",))
         kept = {key for (key,) in rows}
         for path in shelf.iterdir():
             if path.stem.partition("-")[0] not in kept:

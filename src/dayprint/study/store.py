@@ -84,7 +84,7 @@ def open_store(folder: Path, *, write: bool = False, create: bool = False) -> It
     With `create`, a missing study is made for a writer, and is imagined, empty, for a reader.
     """
     path = folder / files.DATABASE
-    exists = path.exists()
+    exists = is_study(folder)
     if not exists and not create:
         raise InputError(f"There is no study in {folder}. Make one with `dayprint run`.")
     with _plain_faults(folder), ExitStack() as stack:
@@ -97,6 +97,14 @@ def open_store(folder: Path, *, write: bool = False, create: bool = False) -> It
         if outdated:
             _migrate(connection, folder)
         yield Store(folder, connection)
+
+
+def is_study(folder: Path) -> bool:
+    with _plain_faults(folder):
+        try:
+            return bool((folder / files.DATABASE).stat())
+        except (FileNotFoundError, NotADirectoryError):
+            return False
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

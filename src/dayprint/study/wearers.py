@@ -1,6 +1,7 @@
 """The wearers of a study, and where their photos come from."""
 
 import json
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,7 +49,7 @@ def the_wearer(store: Store, name: str | None) -> Wearer:
 
 
 def folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def save_wearer(store: Store, wearer: Wearer) -> Wearer:

@@ -75,10 +75,10 @@ class ModelFiles:
         if self.folder:
             if not self.folder.is_dir():
                 raise InputError(f"The models folder {self.folder} does not exist.")
-            # Other models have a model.safetensors too; theirs is not ours to complain about.
-            found = sorted(self.folder.rglob(file.name))
-            if found:
-                return next((path for path in found if checksum(path) == file.sha256), found[0])
+            for path in sorted(self.folder.rglob(file.name)):
+                # Many models have files with SigLIP's names. Those are passed over, not faulted.
+                if file.repository != _SIGLIP or checksum(path) == file.sha256:
+                    return path
         if file.repository is None:
             return None
         from huggingface_hub import try_to_load_from_cache
