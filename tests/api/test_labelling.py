@@ -128,6 +128,15 @@ def test_the_real_day_has_company(data, tmp_path):
     study = Study(tmp_path / "study")
     study.run(tmp_path / "photos", date="2015-06-01")
     assert study.table("interactions")["person"].n_unique() >= 2
+
+
+def test_indoor_and_outdoor_across_the_real_day(data, tmp_path):
     truth = pl.read_csv(data / "narrative-day" / "indoor.csv")
-    photos = study.table("photos").join(truth, "photo")
-    assert (photos["setting"] == photos["label"]).mean() > 0.6
+    sample = pl.concat(part.gather_every(part.height // 25) for part in truth.partition_by("label"))
+    (tmp_path / "photos").mkdir()
+    for name in sample["photo"]:
+        shutil.copy(data / "narrative-day" / "photos" / name, tmp_path / "photos")
+    study = Study(tmp_path / "study")
+    study.run(tmp_path / "photos", date="2015-06-01", faces="off")
+    photos = study.table("photos").join(sample, "photo")
+    assert (photos["setting"] == photos["label"]).mean() >= 0.8
