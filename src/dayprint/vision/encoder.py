@@ -25,11 +25,14 @@ _GRAPH_SOURCES = ("encoder.py", "graph.py", "layers.py", "merging.py", "siglip.p
 
 
 def best_precision(device: str) -> str:
-    """Integers where the processor multiplies them faster than floats: x86 since AVX2."""
-    avx2 = 11  # OpenCV's number for the feature, which its Python module does not name.
+    """The most exact that should still be three times as fast as fp32 here, if any is."""
     import cv2
 
-    return "int8-merged" if device == "cpu" and cv2.checkHardwareSupport(avx2) else "fp32"
+    features = {cv2.getHardwareFeatureName(n) for n in range(100) if cv2.checkHardwareSupport(n)}
+    if device != "cpu" or "AVX2" not in features:
+        return "fp32"
+    # With VNNI, integers have four times the throughput of floats. With AVX2 alone, twice.
+    return "int8" if any("VNNI" in name for name in features) else "int8-merged"
 
 
 def shrink(rgb: Pixels) -> Pixels:
