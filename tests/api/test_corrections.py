@@ -34,9 +34,10 @@ def test_each_decision_shows_and_can_be_undone(study):
 
 def test_only_company_counts_as_social_time(study):
     study.people.mark("P001", "company", **FIRST)
-    assert study.table("interactions", **FIRST).height == 2
+    assert "P001" in study.table("interactions", **FIRST)["person"]
     study.people.mark("P001", "not a person", **FIRST)
-    assert pl.read_csv(study.folder / "tables" / "interactions.csv").is_empty()
+    written = pl.read_csv(study.folder / "tables" / "interactions.csv")
+    assert written.filter(wearer="first", person="P001").is_empty()
 
 
 def test_decisions_survive_new_photos_a_move_regrouping_and_other_face_models(

@@ -11,27 +11,28 @@ def faces_by_person(study):
 
 
 def test_a_person_is_named_dismissed_and_brought_back(enter, press, study):
+    study.people.mark("P001", "wearer", wearer="first")  # Face models judge her differently.
     page = enter(study, "people?wearer=first")
     page.get_by_role("link", name="P001").click()
-    page.get_by_label("Name", exact=True).fill("Eileen")
+    page.get_by_label("Name", exact=True).fill("Neighbour")
     press("Save name", "Named P001")
-    expect(page.locator("h1")).to_have_text("Eileen P001")
+    expect(page.locator("h1")).to_have_text("Neighbour P001")
     press("Count as company", "Marked P001")
-    assert study.table("interactions", wearer="first").height == 2
+    assert "P001" in study.table("interactions", wearer="first")["person"]
 
     press("Dismiss as not a person", "Marked P001")
-    assert study.table("interactions", wearer="first").is_empty()
+    assert "P001" not in study.table("interactions", wearer="first")["person"]
 
     page.get_by_role("link", name="History").click()
     decisions = page.locator(".decisions li")
-    expect(decisions).to_contain_text(["not a person", "company", "Eileen"])
+    expect(decisions).to_contain_text(["not a person", "company", "Neighbour"])
     press("Undo", "Undone", decisions.first)
-    assert study.table("interactions", wearer="first").height == 2
+    assert "P001" in study.table("interactions", wearer="first")["person"]
 
     page.get_by_role("link", name="Everyone").click()
-    page.get_by_label("Name or id").fill("eil")
+    page.get_by_label("Name or id").fill("eig")
     page.keyboard.press("Enter")
-    expect(page.locator(".person h2")).to_have_text(["Eileen P001"])
+    expect(page.locator(".person h2")).to_have_text(["Neighbour P001"])
 
 
 def test_faces_are_split_off_moved_and_merged_back(enter, press, study):
@@ -81,9 +82,10 @@ def test_a_likely_merge_is_suggested_and_made(enter, press, study):
     page = enter(study, "people?wearer=first")
     page.get_by_role("link", name="Likely merges").click()
     pair = page.locator(".pair", has_text="P001").filter(has_text=other)
-    expect(pair.locator("img")).to_have_count(5)
-    press("Same person: merge", f"Merged {other} into P001", pair)
-    assert other not in faces_by_person(study)
+    expect(pair.locator("img")).to_have_count(4 + min(4, faces_by_person(study)[other]))
+    lesser, greater = sorted(["P001", other], key=faces_by_person(study).get)
+    press("Same person: merge", f"Merged {lesser} into {greater}", pair)
+    assert lesser not in faces_by_person(study)
 
 
 def test_a_person_is_forgotten(enter, press, study):

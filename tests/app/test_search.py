@@ -16,7 +16,8 @@ def test_search_by_words_with_filters_and_then_by_a_result(enter, labelled):
 
     page.get_by_label("Day", exact=True).fill("2026-03-03")
     page.get_by_label("To", exact=True).fill("09:03")
-    page.get_by_label("Person", exact=True).fill("P001")
+    seen_last = labelled.table("faces", wearer="first")["person"][-1]
+    page.get_by_label("Person", exact=True).fill(seen_last)
     page.get_by_role("button", name="Search", exact=True).click()
     expect(tiles).to_have_count(2)
 
