@@ -48,8 +48,8 @@ def timed(frame: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:
         raise ZoneNeededError(f"{wearer.name}: {error}") from None
 
 
-def set_aside_by_time(store: Store, wearer: Wearer) -> int:
-    """Work out afresh which photos their time keeps out, and say how many changed."""
+def set_aside_by_time(store: Store, wearer: Wearer) -> None:
+    """Work out afresh which photos their time keeps out."""
     photos = timed(read_photos(store, wearer.id, "id", "file", "set_aside", *CLOCK), wearer)
     # A table's dates are its author's, even when they are made up and begin on New Year's Day.
     taken = photos.drop_nulls("file")
@@ -64,7 +64,6 @@ def set_aside_by_time(store: Store, wearer: Wearer) -> int:
         pl.col("reason").ne_missing(pl.col("set_aside"))
     )
     store.update("photos", changed.select("id", set_aside="reason"))
-    return changed.height
 
 
 def forgotten_ranges(store: Store, wearer: Wearer) -> list[Range]:

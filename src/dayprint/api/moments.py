@@ -7,7 +7,14 @@ from dayprint import sources
 from dayprint.api.clock import timed, unobserved
 from dayprint.api.settings import stored_recipe
 from dayprint.routines import view_change
-from dayprint.study.photos import CLOCK, read_embeddings, read_photos, read_views, split_list
+from dayprint.study.photos import (
+    CLOCK,
+    EMBEDDED,
+    read_embeddings,
+    read_photos,
+    read_views,
+    split_list,
+)
 from dayprint.study.store import Store
 from dayprint.study.wearers import Wearer
 from dayprint.timeline import build_timeline
@@ -54,10 +61,9 @@ def compare_neighbours(store: Store, wearer: Wearer) -> None:
 
     With `still` and `change` stored, no result needs the embeddings, which can then be erased.
     """
-    has_view = "set_aside IS NULL AND EXISTS (SELECT 1 FROM views WHERE views.photo = id)"
-    if read_photos(store, wearer.id, "id", where=f"change IS NULL AND {has_view}").is_empty():
+    if read_photos(store, wearer.id, "id", where=f"change IS NULL AND {EMBEDDED}").is_empty():
         return
-    photos = read_photos(store, wearer.id, "id", "photo", "key", "change", *CLOCK, where=has_view)
+    photos = read_photos(store, wearer.id, "id", "photo", "key", "change", *CLOCK, where=EMBEDDED)
     photos = build_timeline(timed(photos, wearer).sort("photo", "key"))
     with store.transaction():
         for day in photos.filter(pl.col("change").has_nulls().over("day")).partition_by("day"):

@@ -23,6 +23,7 @@ COLUMNS = {
 }
 CLOCK = ("stamp", "stamp_is_utc", "stated_offset")
 """The columns from which a wall-clock time is derived."""
+EMBEDDED = "set_aside IS NULL AND EXISTS (SELECT 1 FROM views WHERE views.photo = id)"
 
 
 def read_photos(store: Store, wearer_id: int, *names: str, where: str = "1") -> pl.DataFrame:
@@ -46,8 +47,7 @@ def read_embeddings(store: Store, ids: Iterable[int]) -> NDArray[np.float32]:
 
 def embedded(store: Store, wearer_id: int) -> pl.Series:
     """The ids of the wearer's photos that have an embedding."""
-    where = "set_aside IS NULL AND EXISTS (SELECT 1 FROM views WHERE views.photo = id)"
-    return read_photos(store, wearer_id, "id", where=where)["id"]
+    return read_photos(store, wearer_id, "id", where=EMBEDDED)["id"]
 
 
 def as_matrix(blobs: Sequence[bytes]) -> NDArray[np.float16]:
