@@ -34,7 +34,8 @@ def test_each_decision_shows_and_can_be_undone(study):
 
 def test_only_company_counts_as_social_time(study):
     study.people.mark("P001", "company", **FIRST)
-    assert "P001" in study.table("interactions", **FIRST)["person"]
+    days = study.table("faces", **FIRST).filter(person="P001")["day"].n_unique()
+    assert study.table("interactions", **FIRST).filter(person="P001").height == days
     study.people.mark("P001", "not a person", **FIRST)
     written = pl.read_csv(study.folder / "tables" / "interactions.csv")
     assert written.filter(wearer="first", person="P001").is_empty()

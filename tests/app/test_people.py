@@ -12,13 +12,14 @@ def faces_by_person(study):
 
 def test_a_person_is_named_dismissed_and_brought_back(enter, press, study):
     study.people.mark("P001", "wearer", wearer="first")  # Face models judge her differently.
+    days = study.table("faces", wearer="first").filter(person="P001")["day"].n_unique()
     page = enter(study, "people?wearer=first")
     page.get_by_role("link", name="P001").click()
     page.get_by_label("Name", exact=True).fill("Neighbour")
     press("Save name", "Named P001")
     expect(page.locator("h1")).to_have_text("Neighbour P001")
     press("Count as company", "Marked P001")
-    assert "P001" in study.table("interactions", wearer="first")["person"]
+    assert study.table("interactions", wearer="first").filter(person="P001").height == days
 
     press("Dismiss as not a person", "Marked P001")
     assert "P001" not in study.table("interactions", wearer="first")["person"]
@@ -27,7 +28,7 @@ def test_a_person_is_named_dismissed_and_brought_back(enter, press, study):
     decisions = page.locator(".decisions li")
     expect(decisions).to_contain_text(["not a person", "company", "Neighbour"])
     press("Undo", "Undone", decisions.first)
-    assert "P001" in study.table("interactions", wearer="first")["person"]
+    assert study.table("interactions", wearer="first").filter(person="P001").height == days
 
     page.get_by_role("link", name="Everyone").click()
     page.get_by_label("Name or id").fill("eig")

@@ -64,4 +64,4 @@ def test_nothing_usable(tmp_path, show, options, said):
     text = show(study)
     assert said in text
     assert "nothing usable" in text
-    assert ") alone" not in text
+    assert "alone" not in text.replace("overstates time alone", "")  # The caveat on `basic`.
