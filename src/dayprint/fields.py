@@ -1,0 +1,77 @@
+"""The kinds of label that a photo can have. Each is declared here, and all else follows from it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from dayprint import vocabulary
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    """Of its column in every table, and of its `kind` in time use."""
+    plural: str
+    about: str
+    """For the data dictionary."""
+    known: tuple[str, ...] = ()
+    """dayprint's own labels, whose spelling wins. Any other label is allowed too."""
+    is_list: bool = False
+    is_timed: bool = True
+    """Whether time use counts the minutes of each label."""
+    follows: str | None = None
+    """The field from which this one is looked up in `lookup`. It is then never stored."""
+    lookup: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
+
+    @property
+    def dtype(self) -> pl.DataType:
+        return pl.List(pl.String) if self.is_list else pl.String()
+
+    @property
+    def origin(self) -> str:
+        """The column that says who gave a photo this label."""
+        return f"{self.name}_by"
+
+
+SCENE = Field(
+    "scene", "scenes", "A Places365 name, or your own label.", vocabulary.SCENES, is_timed=False
+)
+PLACE = Field(
+    "place", "places", "The scene's coarse group.", follows=SCENE.name, lookup=vocabulary.PLACE_OF
+)
+SETTING = Field(
+    "setting", "settings", "indoor or outdoor.", follows=SCENE.name, lookup=vocabulary.SETTING_OF
+)
+ACTIVITY = Field(
+    "activity",
+    "activities",
+    "One of the 21 activities, or your own label.",
+    tuple(vocabulary.ACTIVITIES),
+)
+OBJECTS = Field(
+    "objects",
+    "objects",
+    "The COCO objects in view.",
+    vocabulary.OBJECTS,
+    is_list=True,
+    is_timed=False,
+)
+
+Fields = tuple[Field, ...]
+FIELDS: Fields = (SCENE, PLACE, SETTING, ACTIVITY, OBJECTS)
+"""Those that every study has. A study's own come after them."""
+
+
+def own_field(name: str) -> Field:
+    """A field that a study adds for itself, such as posture."""
+    return Field(name, f"{name} codes", f"The study's own {name} code.")
+
+
+def given(fields: Iterable[Field]) -> Fields:
+    """Those that a model, a table or a person gives, and that are therefore stored."""
+    return tuple(one for one in fields if one.follows is None)
+
+
+def names(fields: Iterable[Field]) -> list[str]:
+    return [one.name for one in fields]
