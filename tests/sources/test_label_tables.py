@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 from dayprint.errors import InputError
 from dayprint.sources import is_label_table, read_label_table, unify_labels
-from dayprint.sources.table_limits import MAX_ROWS, MAX_TABLE_BYTES
+from dayprint.sources.tables.limits import MAX_ROWS, MAX_TABLE_BYTES
 from dayprint.timeline import build_timeline
 
 CLEAN = """time,scene,activity,objects,people

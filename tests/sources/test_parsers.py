@@ -16,7 +16,7 @@ from dayprint.errors import InputError, UnreadablePhotoError
 from dayprint.sources import Hints, parse_time, read_label_table, unify_labels
 from dayprint.sources.cameras import recognise
 from dayprint.sources.shots import Embedded, Shot, Source
-from dayprint.sources.written_times import at, read_times
+from dayprint.sources.tables.times import at, read_times
 
 moments = st.datetimes(datetime(2002, 1, 1), datetime(2032, 1, 1)).map(
     lambda moment: moment.replace(microsecond=0, fold=0)

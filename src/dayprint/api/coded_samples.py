@@ -7,10 +7,10 @@ import polars as pl
 from dayprint import sources
 from dayprint.api.clock import timed
 from dayprint.errors import InputError
-from dayprint.sources.label_tables import WEARER_HEADERS
-from dayprint.sources.labels import single_labels
-from dayprint.sources.sheets import read_sheet
-from dayprint.sources.table_limits import check_size
+from dayprint.sources.tables.label_tables import WEARER_HEADERS
+from dayprint.sources.tables.labels import single_labels
+from dayprint.sources.tables.limits import check_size
+from dayprint.sources.tables.sheets import read_sheet
 from dayprint.study.photos import CLOCK, embedded, read_photos
 from dayprint.study.store import Store
 from dayprint.study.wearers import Wearer, all_wearers, the_wearer

@@ -3,13 +3,13 @@
 from dayprint.sources.captures import Captures, read_captures
 from dayprint.sources.clock import ClockShift, check_zone, localise, parse_shift, reset_clock
 from dayprint.sources.files import find_files, wearer_folders
-from dayprint.sources.label_tables import LabelTable, read_label_table
-from dayprint.sources.labels import unify_labels
-from dayprint.sources.roster import Window, read_roster
-from dayprint.sources.sheets import is_label_table
 from dayprint.sources.shots import Hints
-from dayprint.sources.written_dates import DateOrder
-from dayprint.sources.written_times import parse_time
+from dayprint.sources.tables.dates import DateOrder
+from dayprint.sources.tables.label_tables import LabelTable, read_label_table
+from dayprint.sources.tables.labels import unify_labels
+from dayprint.sources.tables.roster import Window, read_roster
+from dayprint.sources.tables.sheets import is_label_table
+from dayprint.sources.tables.times import parse_time
 
 __all__ = [
     "Captures",

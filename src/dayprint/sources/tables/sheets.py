@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.sources.table_limits import check_rows, check_size, check_workbook
+from dayprint.sources.tables.limits import check_rows, check_size, check_workbook
 
 _HEADER_WITHIN = 100
 _LONGEST_LINE = 2**20

@@ -8,7 +8,7 @@ import polars as pl
 from dayprint.errors import InputError
 from dayprint.schema import TIME
 from dayprint.sources.shots import offset_seconds
-from dayprint.sources.written_dates import DateOrder, UnclearDatesError, read_dates
+from dayprint.sources.tables.dates import DateOrder, UnclearDatesError, read_dates
 
 _PARTS = (
     r"^(?:(?P<day>.*?)(?:T|[ ,_]+))??(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"

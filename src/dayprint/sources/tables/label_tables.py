@@ -8,12 +8,12 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.sources.diaries import in_minutes
-from dayprint.sources.labels import label_lists, single_labels
-from dayprint.sources.sheets import Sheet, read_sheet
-from dayprint.sources.table_limits import check_rows
-from dayprint.sources.written_dates import DateOrder
-from dayprint.sources.written_times import at, read_offsets, read_times
+from dayprint.sources.tables.dates import DateOrder
+from dayprint.sources.tables.diaries import in_minutes
+from dayprint.sources.tables.labels import label_lists, single_labels
+from dayprint.sources.tables.limits import check_rows
+from dayprint.sources.tables.sheets import Sheet, read_sheet
+from dayprint.sources.tables.times import at, read_offsets, read_times
 
 LONGEST_ENTRY = dt.timedelta(days=7)
 LONGEST_OVERNIGHT_ENTRY = dt.timedelta(hours=18)

@@ -10,11 +10,11 @@ import polars as pl
 
 from dayprint.errors import InputError
 from dayprint.sources.clock import check_zone
-from dayprint.sources.label_tables import END_HEADERS, START_HEADERS, WEARER_HEADERS
-from dayprint.sources.labels import single_labels
-from dayprint.sources.sheets import read_sheet
-from dayprint.sources.written_dates import DateOrder
-from dayprint.sources.written_times import read_times
+from dayprint.sources.tables.dates import DateOrder
+from dayprint.sources.tables.label_tables import END_HEADERS, START_HEADERS, WEARER_HEADERS
+from dayprint.sources.tables.labels import single_labels
+from dayprint.sources.tables.sheets import read_sheet
+from dayprint.sources.tables.times import read_times
 
 MAX_ROSTER_ROWS = 100_000
 

@@ -1,0 +1,1 @@
+"""Tables that people bring: label tables, diaries, rosters, vocabularies and coded samples."""
