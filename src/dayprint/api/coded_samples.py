@@ -1,4 +1,4 @@
-"""Read what researchers bring of their own: a vocabulary, and photos that they coded."""
+"""Match the photos that researchers coded with those of the study."""
 
 from pathlib import Path
 
@@ -6,42 +6,12 @@ import polars as pl
 
 from dayprint import sources
 from dayprint.api.clock import timed
+from dayprint.api.schemes import declared_labels, field_named
 from dayprint.errors import InputError
-from dayprint.sources.tables.label_tables import WEARER_HEADERS
-from dayprint.sources.tables.labels import single_labels
-from dayprint.sources.tables.limits import check_size
-from dayprint.sources.tables.sheets import read_sheet
 from dayprint.study.photos import CLOCK, embedded, read_photos
 from dayprint.study.store import Store
 from dayprint.study.wearers import Wearer, all_wearers, the_wearer
 from dayprint.timeline import build_timeline
-
-MOST_SENTENCES = 2000
-_LABEL = "label code name category activity scene"
-
-
-def read_vocabulary(path: Path, field: str) -> dict[str, list[str]]:
-    """The descriptions of each label, from a table or from lines of `label: description`."""
-    if path.suffix.lower() == ".txt":
-        check_size(path, path.stat().st_size)
-        text = path.read_text("utf-8-sig", errors="replace")
-        if "\ufffd" in text:
-            raise InputError(f"Save {path.name} as UTF-8.")
-        lines = [line.partition(":")[::2] for line in text.splitlines()]
-        cells = pl.DataFrame(lines, {"label": pl.String, "description": pl.String}, orient="row")
-    else:
-        cells = read_sheet(path, {"label": _LABEL, "description": "description prompt"}).cells
-    if "label" not in cells or cells.height > MOST_SENTENCES:
-        raise InputError(f"{path.name} needs a label column, and up to {MOST_SENTENCES:,} rows.")
-    vocabulary: dict[str, list[str]] = {}
-    for label, row in zip(
-        single_labels(cells["label"].alias(field)), cells.to_dicts(), strict=True
-    ):
-        if label:
-            vocabulary.setdefault(label, []).append((row.get("description") or "").strip() or label)
-    if len(vocabulary) < 2:
-        raise InputError(f"{path.name} needs at least two labels to choose between.")
-    return vocabulary
 
 
 def coded_photos(
@@ -55,7 +25,13 @@ def coded_photos(
         chosen = [the_wearer(store, wearer)] if wearer else all_wearers(store)
         found = [_photos(store, one, field).rename({"corrected": "coded"}) for one in chosen]
     else:
-        sample = _read_sample(path, field, order)
+        sample = sources.read_coded_sample(
+            path,
+            field_named(field),
+            date_order=order,
+            declared=declared_labels(store),
+            zone_of=lambda name: the_wearer(store, name or wearer).zone,
+        ).rows
         shares = sample.partition_by("wearer") if "wearer" in sample else [sample]
         found = [
             _match(
@@ -78,21 +54,6 @@ def coded_photos(
     return photos.with_columns(pl.col("model", "coded").replace(spelling))
 
 
-def _read_sample(path: Path, field: str, order: sources.DateOrder | None) -> pl.DataFrame:
-    spellings = {
-        "photo": "photo image file filename",
-        "wearer": WEARER_HEADERS,
-        field: f"{field} code label",
-    }
-    cells = read_sheet(path, spellings).cells
-    if "photo" in cells and field in cells:
-        return cells.with_columns(single_labels(cells[field]))
-    rows = sources.read_label_table(path, date_order=order).rows
-    if field not in rows:
-        raise InputError(f"{path.name} has no {field} column.")
-    return rows
-
-
 def _photos(store: Store, wearer: Wearer, field: str) -> pl.DataFrame:
     photos = read_photos(store, wearer.id, "id", "photo", field, f"corrected_{field}", *CLOCK)
     photos = photos.filter(pl.col("id").is_in(embedded(store, wearer.id).implode()))
@@ -109,7 +70,7 @@ def _match(store: Store, wearer: Wearer, rows: pl.DataFrame, field: str) -> pl.D
         matched = photos.sort("time").join_asof(codes.sort("time"), on="time")
         return matched.filter(pl.col("time") < pl.col("ends"))
     # Coders write a whole path or a bare name. A name that several photos have says too little.
-    path = pl.col("photo").str.replace_all("\\", "/", literal=True).str.to_lowercase()
+    path = sources.comparable_names(pl.col("photo"))
     codes = rows.select(path, coded=field).drop_nulls().unique()
     if (twice := codes.filter(pl.col("photo").is_duplicated())).height:
         raise InputError(f"{twice['photo'].min()!s} is coded in two ways.")

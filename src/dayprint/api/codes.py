@@ -8,8 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dayprint import sources
-from dayprint.api.coded_samples import coded_photos, read_vocabulary
-from dayprint.api.schemes import Scheme, read_schemes, save_scheme
+from dayprint.api.coded_samples import coded_photos
+from dayprint.api.schemes import Scheme, field_named, read_schemes, save_scheme
 from dayprint.api.workspace import Workspace
 from dayprint.errors import InputError
 from dayprint.study.photos import embedded, read_embeddings
@@ -55,7 +55,7 @@ class Codes:
             _check(store, field)
             scheme = None
             if vocabulary is not None:
-                looks = read_vocabulary(Path(vocabulary), field)
+                looks = sources.read_vocabulary(Path(vocabulary), field_named(field))
                 prompts = (
                     [f"a first-person photo of {one}." for one in some] for some in looks.values()
                 )

@@ -16,6 +16,7 @@ from dayprint.api.clock import set_aside_by_time, with_clock
 from dayprint.api.import_options import Import
 from dayprint.api.moments import IN_STUDY
 from dayprint.api.progress import Progress
+from dayprint.api.schemes import declared_labels
 from dayprint.errors import InputError
 from dayprint.study import wearers
 from dayprint.study.deletion import clear_demo, schedule_scrub
@@ -39,7 +40,13 @@ def add_source(store: Store, source: Path, how: Import, progress: Progress) -> C
         progress.note("Your data takes the place of the demo's simulated wearers.")
         clear_demo(store)
     if sources.is_label_table(source):
-        table = sources.read_label_table(source, date_order=how.date_order, date=how.hints.date)
+        table = sources.read_label_table(
+            source,
+            date_order=how.date_order,
+            date=how.hints.date,
+            declared=declared_labels(store),
+            zone_of=partial(_zone_of, store, how),
+        )
         return add_table(store, str(source), table, how, progress)
     if store.setting("erased"):
         raise InputError("This study's pictures were erased, so it takes no more photos.")
@@ -57,13 +64,26 @@ def add_table(
     if table.ignored:
         progress.note(f"These columns are not used: {', '.join(table.ignored[:20])}.")
     shares = table.rows.partition_by("wearer") if "wearer" in table.rows else [table.rows]
+    named = table.rows["wearer"].unique().to_list() if "wearer" in table.rows else []
+    astray = ~pl.col("wearer").is_in(named).fill_null(False)
     parts: list[Part] = []
     for rows in shares:
-        # Rows that could not be read may be anybody's, and are listed once.
-        share = replace(table, rows=rows, skipped=table.skipped.clear() if parts else table.skipped)
-        read = partial(arrivals.from_table, store, path=path, table=share)
-        parts.append((rows["wearer"][0] if "wearer" in rows else None, path, read))
+        name = rows["wearer"][0] if "wearer" in rows else None
+        # Rows of no wearer who has others are listed once, with the first.
+        skipped = table.skipped.filter(pl.col("wearer").eq_missing(name) | (astray & (not parts)))
+        share = replace(table, rows=rows, skipped=skipped.select("file", "reason"))
+        parts.append((name, path, partial(arrivals.from_table, store, path=path, table=share)))
     return _add(store, parts, how, progress)
+
+
+def _zone_of(store: Store, how: Import, name: str | None) -> str | None:
+    """The zone that the wearer will have once the source is added."""
+    if name is None and how.roster and len(how.roster) == 1:
+        name = how.wearer or next(iter(how.roster))
+    wearer = _wearer_for(store, name or how.wearer, how)
+    windows = {wearers.folded(one): window for one, window in (how.roster or {}).items()}
+    zone = None if name and wearer.clock.get("zone_from_roster") else how.zone
+    return with_clock(wearer, zone, (), windows.get(wearers.folded(wearer.name))).zone
 
 
 def set_clocks(store: Store, how: Import) -> None:

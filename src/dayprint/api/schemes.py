@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dayprint.fields import FIELDS, Field
 from dayprint.study.store import Store
 
 
@@ -30,6 +31,15 @@ def read_schemes(store: Store) -> dict[str, Scheme]:
         weights = np.frombuffer(blob, np.float32).reshape(len(labels), -1)
         schemes[field] = Scheme(origin, labels, weights)
     return schemes
+
+
+def field_named(name: str) -> Field:
+    return next(field for field in FIELDS if field.name == name)
+
+
+def declared_labels(store: Store) -> dict[str, list[str]]:
+    records = store.setting("schemes") or {}
+    return {field: record["labels"] for field, record in records.items() if record}
 
 
 def save_scheme(store: Store, field: str, scheme: Scheme | None) -> None:

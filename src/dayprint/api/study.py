@@ -88,7 +88,7 @@ class Study:
             .rename({"time": "stamp"})
             .with_columns(stamp_is_utc=False, stated_offset=pl.lit(None, pl.Int32), repeat=0)
         )
-        table = sources.LabelTable(rows, pl.DataFrame(schema={"file": str, "reason": str}), [])
+        table = sources.LabelTable(rows, pl.DataFrame(schema=sources.SKIPPED), [])
         with self._workspace.writing(create=True) as store, store.transaction():
             if (all_wearers(store) or read_log(store).height) and not store.setting("simulated"):
                 raise InputError(

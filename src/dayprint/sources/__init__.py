@@ -1,17 +1,19 @@
-"""The way in: photos with their capture times, label tables and rosters."""
+"""The way in: photos with their capture times, and the tables that people bring."""
 
 from dayprint.sources.captures import Captures, read_captures
 from dayprint.sources.clock import ClockShift, check_zone, localise, parse_shift, reset_clock
 from dayprint.sources.files import find_files, wearer_folders
 from dayprint.sources.shots import Hints
+from dayprint.sources.tables.coding import comparable_names, read_coded_sample, read_vocabulary
 from dayprint.sources.tables.dates import DateOrder
-from dayprint.sources.tables.label_tables import LabelTable, read_label_table
+from dayprint.sources.tables.label_tables import SKIPPED, LabelTable, read_label_table
 from dayprint.sources.tables.labels import unify_labels
 from dayprint.sources.tables.roster import Window, read_roster
 from dayprint.sources.tables.sheets import is_label_table
 from dayprint.sources.tables.times import parse_time
 
 __all__ = [
+    "SKIPPED",
     "Captures",
     "ClockShift",
     "DateOrder",
@@ -19,14 +21,17 @@ __all__ = [
     "LabelTable",
     "Window",
     "check_zone",
+    "comparable_names",
     "find_files",
     "is_label_table",
     "localise",
     "parse_shift",
     "parse_time",
     "read_captures",
+    "read_coded_sample",
     "read_label_table",
     "read_roster",
+    "read_vocabulary",
     "reset_clock",
     "unify_labels",
     "wearer_folders",

@@ -1,4 +1,7 @@
-"""Dates as people write them. Whether the day or the month comes first is never guessed."""
+"""Dates as people write them. Whether the day or the month comes first is never guessed.
+
+dateutil guesses: told that the day comes first, it also reads 2026-03-02 as 3 February.
+"""
 
 import re
 from collections.abc import Iterable

@@ -1,189 +1,239 @@
 """Label tables, with a row per photo, and diaries, with a start and an end per entry."""
 
 import datetime as dt
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.fields import FIELDS, Field, Fields, given, names
+from dayprint.schema import TIME
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.diaries import in_minutes
-from dayprint.sources.tables.labels import label_lists, single_labels
+from dayprint.sources.tables.headers import header_key, table_spellings
+from dayprint.sources.tables.labels import (
+    Declared,
+    label_lists,
+    single_labels,
+    wearer_names,
+    without_unknown,
+)
 from dayprint.sources.tables.limits import check_rows
 from dayprint.sources.tables.sheets import Sheet, read_sheet
-from dayprint.sources.tables.times import at, read_offsets, read_times
+from dayprint.sources.tables.summer_time import ZoneOf
+from dayprint.sources.tables.timing import TIME_COLUMNS, time_rows
+from dayprint.timeline import LONGEST_WORN_GAP
 
-LONGEST_ENTRY = dt.timedelta(days=7)
-LONGEST_OVERNIGHT_ENTRY = dt.timedelta(hours=18)
+SKIPPED = pl.Schema(
+    {
+        "file": pl.String(),
+        "reason": pl.String(),
+        "wearer": pl.String(),
+        "stamp": TIME,
+        "stamp_is_utc": pl.Boolean(),
+        "stated_offset": pl.Int32(),
+    }
+)
 
-WEARER_HEADERS = "wearer wearerid participant participantid subject subjectid"
-START_HEADERS = "start starttime startdatetime begin from onset"
-END_HEADERS = "end endtime enddatetime stop stoptime finish to until"
-_SPELLINGS = {
-    "time": "time timestamp datetime localtime capturetime",
-    "start": START_HEADERS,
-    "end": END_HEADERS,
-    "date": "date startdate day",
-    "end_date": "enddate",
-    "utc_offset": "utcoffset",
-    "wearer": WEARER_HEADERS,
-    "photo": "photo image file filename",
-    "scene": "scene scenes",
-    "activity": "activity activities",
-    "objects": "objects object",
-    "people": "people persons",
-    "usable": "usable",
-}
-_SINGLE, _LISTS = ["wearer", "scene", "activity"], ["objects", "people"]
-_KEPT = ["photo", *_SINGLE, *_LISTS, "usable"]
+_PEOPLE = Field("people", "persons", "Who was there.", is_list=True)
 _TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1"], True)
 _TRUTH |= dict.fromkeys(["false", "f", "no", "n", "0"], False)
+_SAYS_HOW_LONG = re.compile(r"(?i)duration|length|\bmin(ute)?s\b|(?<![a-z])(end|finish|stop)")
 
 
 @dataclass(frozen=True)
 class LabelTable:
     rows: pl.DataFrame
     skipped: pl.DataFrame
+    """Has the columns of `SKIPPED`. The wearer and the time are null where they cannot be read."""
     ignored: list[str]
     """The headers of the columns that were not used."""
 
 
 def read_label_table(
-    path: Path, *, date_order: DateOrder | None = None, date: dt.date | None = None
+    path: Path,
+    *,
+    date_order: DateOrder | None = None,
+    date: dt.date | None = None,
+    fields: Fields = FIELDS,
+    declared: Declared | None = None,
+    zone_of: ZoneOf | None = None,
 ) -> LabelTable:
     """Read the rows in an order of their own, so that sorting the file changes nothing.
 
-    `date` is for a table that has only times of day.
+    `date` is the first day of a table that has no dates. The labels in `declared` are kept even
+    if they look like `None`. Without `zone_of`, the clocks are taken never to change.
     """
-    sheet = read_sheet(path, _SPELLINGS)
-    cells = _checked(path, sheet)
-    cells = cells.with_columns(
-        *(single_labels(cells[name]) for name in _SINGLE if name in cells),
-        *(label_lists(cells[name]) for name in _LISTS if name in cells),
-    )
-    if "wearer" in cells and cells["wearer"].is_null().all():
-        cells = cells.drop("wearer")
-    timed = _timed(cells, date_order, date)
-    timed = timed.with_columns(reason=_fault(timed))
-    skipped = timed.drop_nulls("reason").select(
-        "reason", file=pl.format("{} row {}", pl.lit(_name(path)), "row")
-    )
-    if len(skipped) * 2 > len(timed):
-        reason, place = skipped.row(0)
-        raise InputError(f"Most rows cannot be used. {place}: {reason}.")
-    rows = timed.filter(pl.col("reason").is_null()).select(
-        "stamp", "stated_offset", "stamp_is_utc", "length", *(n for n in _KEPT if n in timed)
-    )
+    # Rows of one second are numbered in the order of these columns, and a study knows them by
+    # that number. So a study's own fields, which may be added later, come last.
+    own = [field for field in given(fields) if field not in FIELDS]
+    fields = (*(field for field in given(fields) if field in FIELDS), _PEOPLE, *own)
+    lists = [field for field in fields if field.is_list]
+    origins = {field.origin: header_key(field.origin) for field in lists if field in FIELDS}
+    spellings = table_spellings(fields) | {"usable": "usable"} | origins
+    sheet = read_sheet(path, spellings, lists=names(lists))
+    if sheet.other_headers and not any(field.name in sheet.cells for field in fields):
+        *first, last = names(fields)
+        raise InputError(f"{path.name} has no {', '.join(first)} or {last} column.{_unused(sheet)}")
+    table = timed_rows(path, sheet, fields, date_order, date, declared, zone_of)
+    _refuse_unread_lengths(path, table.rows, sheet.other_headers)
+    return replace(table, rows=table.rows.drop("row"))
+
+
+def timed_rows(
+    path: Path,
+    sheet: Sheet,
+    fields: Fields,
+    order: DateOrder | None,
+    date: dt.date | None,
+    declared: Declared | None,
+    zone_of: ZoneOf | None,
+) -> LabelTable:
+    """The sheet as a table whose rows still have the number of their `row` in the file."""
+    cells, unused = _time_cells(path, sheet)
+    cells = cells.with_columns(wearer=wearers_of(sheet.cells))
+    try:
+        rows = time_rows(cells, order, date, zone_of)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    labels = labels_of(sheet.cells, fields, declared)
+    if "usable" in sheet.cells:
+        usable = without_unknown(sheet.cells["usable"])
+        is_clear = usable.str.to_lowercase().is_in(list(_TRUTH))
+        fault = pl.when(~is_clear).then(pl.format("usable is '{}', not true or false", usable))
+        rows = rows.with_columns(pl.col("reason").fill_null(fault))
+        labels = labels.with_columns(usable)
+    rows, skipped = without_faulty(path, rows.with_columns(labels=labels.to_struct()))
     if sheet.is_typed and len(rows) > 1 and (rows["stamp"].dt.time() == dt.time()).all():
         raise InputError(f"{path.name} has dates but no times of day. Add a time column.")
-    is_diary = "end" in cells
-    rows = in_minutes(rows, partial(check_rows, path)) if is_diary else rows.with_columns(span=0.0)
-    return LabelTable(_finished(rows), skipped.select("file", "reason"), sheet.other_headers)
+    lists = [field.name for field in fields if field.is_list and field.name in labels]
+    if "end" in cells:
+        rows = in_minutes(rows, lists, partial(check_rows, path))
+    else:
+        rows = rows.with_columns(span=0.0)
+    return LabelTable(_finished(rows, lists), skipped, [*sheet.other_headers, *unused])
 
 
-def _name(path: Path) -> str:
-    return path.name.encode(errors="replace").decode()
+def wearers_of(cells: pl.DataFrame) -> pl.Series:
+    if "wearer" in cells:
+        return wearer_names(cells["wearer"])
+    return pl.repeat(None, len(cells), dtype=pl.String, eager=True)
 
 
-def _checked(path: Path, sheet: Sheet) -> pl.DataFrame:
-    """The cells, with the time of a photo or the start of an entry as `start`."""
-    cells, others = sheet.cells, ", ".join(sheet.other_headers[:10])
-    unused = f" These columns were not recognised: {others}." if others else ""
+def labels_of(cells: pl.DataFrame, fields: Fields, declared: Declared | None) -> pl.DataFrame:
+    """`photo`, and each field that has a column. Lists are still joined with `|`."""
+    labels = pl.DataFrame({"photo": pl.repeat(None, len(cells), dtype=pl.String, eager=True)})
+    if "photo" in cells:
+        labels = without_unknown(cells["photo"]).to_frame()
+    for field in fields:
+        if field.name not in cells:
+            continue
+        column = cells[field.name]
+        if field.origin in cells:
+            # In our own photos.csv, an empty list that nobody gave is unknown.
+            has_no_origin = without_unknown(cells[field.origin]).is_null()
+            column = column.set((has_no_origin & (column == "")).fill_null(False), None)
+        read = label_lists if field.is_list else single_labels
+        labels = labels.with_columns(read(column, declared))
+    return labels
+
+
+def as_list(name: str) -> pl.Expr:
+    joined = pl.col(name)
+    return pl.when(joined == "").then([]).otherwise(joined.str.split("|")).alias(name)
+
+
+def without_faulty(path: Path, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows that can be used, and as `SKIPPED` those that have a `reason` or lack a wearer."""
+    if rows["wearer"].count():
+        no_wearer = pl.when(pl.col("wearer").is_null()).then(pl.lit("it names no wearer"))
+        rows = rows.with_columns(pl.col("reason").fill_null(no_wearer))
+    name = path.name.encode(errors="replace").decode()
+    faulty = rows.drop_nulls("reason").with_columns(
+        file=pl.format("{} row {}", pl.lit(name), "row")
+    )
+    skipped = faulty.match_to_schema(SKIPPED, missing_columns="insert", extra_columns="ignore")
+    has_time = pl.col("stamp").is_not_null()
+    skipped = skipped.with_columns(
+        pl.when(has_time).then(pl.col("stamp_is_utc", "stated_offset")).name.keep()
+    )
+    if len(skipped) * 2 > len(rows):
+        place, reason = skipped.select("file", "reason").row(0)
+        raise InputError(f"Most rows cannot be used. {place}: {reason}.")
+    return rows.filter(pl.col("reason").is_null()), skipped
+
+
+def _time_cells(path: Path, sheet: Sheet) -> tuple[pl.DataFrame, list[str]]:
+    """The cells that tell the time, and the columns of times that are passed over.
+
+    The time of a photo, like the start of an entry, is `start`.
+    """
+    present = [
+        name for name in ("time", *TIME_COLUMNS, "month", "utc_offset") if name in sheet.cells
+    ]
+    cells = sheet.cells.select("row", *(without_unknown(sheet.cells[name]) for name in present))
+    unused = []
+    if "time" in cells and not _is_diary(sheet.cells):
+        unused = [name for name in ("start", "end", "end_date") if name in cells]
+    elif "time" in cells and "start" in cells:
+        unused = ["time"]
+    cells = cells.drop(unused)
     if "time" in cells:
-        cells = cells.drop("start", "end", "end_date", strict=False).rename({"time": "start"})
+        cells = cells.rename({"time": "start"})
     elif "date" in cells and "start" not in cells and "end" not in cells:
         cells = cells.rename({"date": "start", "end_date": "end"}, strict=False)
     elif "start" not in cells or "end" not in cells:
-        raise InputError(f"{path.name} needs a time column, or both start and end.{unused}")
-    if others and not {"scene", "activity", *_LISTS} & set(cells.columns):
-        raise InputError(f"{path.name} has no scene, activity, objects or people column.{unused}")
+        raise InputError(f"{path.name} needs a time column, or both start and end.{_unused(sheet)}")
     if cells.is_empty():
         raise InputError(f"{path.name} has a header but no rows.")
-    return cells
+    return cells, unused
 
 
-def _timed(cells: pl.DataFrame, order: DateOrder | None, date: dt.date | None) -> pl.DataFrame:
-    """Add `stamp`, `stamp_is_utc`, `stated_offset` and `length`, null where they cannot be read."""
-    names = [name for name in ("start", "end", "date", "end_date") if name in cells]
-    # Read as one column, so that a 14/03 anywhere settles the order everywhere.
-    times = read_times(pl.concat([cells[name] for name in names]), order)
-    read = {name: times.slice(n * len(cells), len(cells)) for n, name in enumerate(names)}
-    start = read["start"]
-    day = start["day"]
-    if "date" in read:
-        day = day.fill_null(read["date"]["day"])
-    if date and day.is_null().all():
-        day = day.fill_null(date)
-    offset, is_utc = start["offset"], start["is_utc"].fill_null(False)
-    # Programs write UTC as +00:00. A wearer in London is told apart by their --tz.
-    if (offset.drop_nulls() == 0).all():
-        is_utc |= offset.is_not_null()
-    if "utc_offset" in cells:
-        offset = offset.fill_null(read_offsets(cells["utc_offset"]))
-    cells = cells.with_columns(
-        stamp=at(pl.lit(day), pl.lit(start["clock"])),
-        stamp_is_utc=is_utc,
-        stated_offset=offset,
-        lacks_date=day.is_null() & start["clock"].is_not_null(),
-        length=pl.duration(seconds=0),
-    )
-    if "end" not in read:
-        return cells
-    end = read["end"]
-    end_day = end["day"].fill_null(read["end_date"]["day"]) if "end_date" in read else end["day"]
-    length = at(pl.lit(end_day.fill_null(day)), pl.lit(end["clock"])) - pl.col("stamp")
-    length -= pl.duration(seconds=pl.lit(end["offset"] - start["offset"]).fill_null(0))
-    overnight = length + dt.timedelta(days=1)
-    passes_midnight = pl.lit(end_day.is_null()) & (overnight <= LONGEST_OVERNIGHT_ENTRY)
-    return cells.with_columns(length=pl.when(passes_midnight).then(overnight).otherwise(length))
+def _is_diary(cells: pl.DataFrame) -> bool:
+    """Whether a table that has a `time` is a diary none the less."""
+    if "end" not in cells:
+        return False
+    # A column called `to` or `stop` may hold places.
+    ends = without_unknown(cells["end"])
+    if ends.str.contains("[0-9]").sum() * 2 <= ends.count():
+        return False
+    if "start" not in cells:
+        return True
+    # Photos may carry the ends of their event. A form's `time` is when it was filled in.
+    events = cells.n_unique([name for name in ("wearer", "date", "start", "end") if name in cells])
+    return "photo" not in cells and events * 2 > len(cells)
 
 
-def _fault(rows: pl.DataFrame) -> pl.Expr:
-    length = pl.col("length")
-    fault = (
-        pl.when(pl.col("start").is_null())
-        .then(pl.lit("it has no time"))
-        .when("lacks_date")
-        .then(pl.format("'{}' has no date; add a date column or give --date", "start"))
-        .when(pl.col("stamp").is_null())
-        .then(pl.format("'{}' is not a date and time like 2026-03-02T08:15:30", "start"))
-    )
-    if "end" in rows:
-        end = pl.col("end").fill_null("")
-        fault = (
-            fault.when(length.is_null())
-            .then(pl.format("the end '{}' is not a time like 08:15 or 2026-03-02T08:15", end))
-            .when(length < dt.timedelta(0))
-            .then(pl.lit("it ends before it starts"))
-            .when(length > LONGEST_ENTRY)
-            .then(pl.lit(f"it lasts over {LONGEST_ENTRY.days} days"))
+def _refuse_unread_lengths(path: Path, rows: pl.DataFrame, ignored: list[str]) -> None:
+    """Read as photos, a diary's entries would stand too far apart to count as worn time."""
+    headers = [header for header in ignored if _SAYS_HOW_LONG.search(header)]
+    if not headers or (rows["span"] > 0).any():
+        return
+    gaps = rows["stamp"].diff().abs().dt.total_seconds()
+    if (gaps > LONGEST_WORN_GAP).sum() * 2 > gaps.count():
+        raise InputError(
+            f"{path.name} looks like a diary, but its column {headers[0]!r} cannot be used. "
+            "Give each entry's end, as a time, in a column called end."
         )
-    if "wearer" in rows:
-        fault = fault.when(pl.col("wearer").is_null()).then(pl.lit("it names no wearer"))
-    if "usable" in rows:
-        fault = fault.when(~pl.col("usable").str.to_lowercase().is_in(list(_TRUTH))).then(
-            pl.format("usable is '{}', not true or false", "usable")
-        )
-    return fault
 
 
-def _finished(rows: pl.DataFrame) -> pl.DataFrame:
-    if "photo" not in rows:
-        rows = rows.with_columns(photo=pl.lit(None, pl.String))
+def _unused(sheet: Sheet) -> str:
+    others = ", ".join(sheet.other_headers[:10])
+    return f" These columns were not recognised: {others}." if others else ""
+
+
+def _finished(rows: pl.DataFrame, lists: list[str]) -> pl.DataFrame:
+    identity = ["wearer"] if rows["wearer"].count() else []
+    identity += ["stamp", "stated_offset"]
+    rows = rows.select(*identity, "stamp_is_utc", "span", pl.col("labels").struct.unnest(), "row")
     if "usable" in rows:
         usable = pl.col("usable").str.to_lowercase().replace_strict(_TRUTH, default=True)
         rows = rows.with_columns(usable)
-    identity = [name for name in ("wearer", "stamp", "stated_offset") if name in rows]
-    rest = [name for name in _KEPT if name in rows and name not in identity]
-    rows = rows.select(*identity, "stamp_is_utc", "span", *rest)
     index, is_first = pl.int_range(pl.len()), pl.struct(identity).rle_id().diff().ne_missing(0)
     return rows.sort(rows.columns).with_columns(
-        *(
-            pl.when(pl.col(name) != "").then(pl.col(name).str.split("|")).otherwise([]).alias(name)
-            for name in _LISTS
-            if name in rows
-        ),
+        *map(as_list, lists),
         repeat=(index - pl.when(is_first).then(index).forward_fill()).cast(pl.Int32),
     )

@@ -1,22 +1,26 @@
-"""One spelling for labels that differ only in case or spacing."""
+"""Cells as labels: what counts as no label, and one spelling for those that differ only in form."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 import polars as pl
 
-from dayprint import vocabulary
 from dayprint.errors import InputError
+from dayprint.fields import FIELDS, given
 
-_VOCABULARIES: dict[str, Iterable[str]] = {
-    "objects": vocabulary.OBJECTS,
-    "scene": vocabulary.SCENES,
-    "activity": vocabulary.ACTIVITIES,
-}
-_MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"}
-_NONE = {"none", "-", "[]"}
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\ufeff]")
+Declared = Mapping[str, Collection[str]]
+"""The labels of a study's own schemes, by the name of their field."""
+
+_KNOWN = {field.name: field.known for field in given(FIELDS)}
+# How R, pandas, SPSS, databases and spreadsheets write a missing value. Na and Nan are names.
+_UNKNOWN = re.compile(
+    r"NA|na|NaN|nan|NAN|NaT|\\N|[.?]|(?i:<na>|#?n/a|#na|n\.a\.?|null)"
+    r"|#(NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!)"
+)
+_NONE = {"", "none", "-", "–", "—", "[]"}
+_NOBODY = {"alone", "nobody", "no one", "no-one", "noone"}
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\ufeff]")
 
 
 def unify_labels(names: Iterable[str], column: str | None = None) -> dict[str, str]:
@@ -29,36 +33,60 @@ def unify_labels(names: Iterable[str], column: str | None = None) -> dict[str, s
     spelling: dict[str, str] = {}
     for name in sorted(tidied.values(), key=lambda name: (name.isupper(), name)):
         spelling.setdefault(_key(name), name)
-    for kind, ours in _VOCABULARIES.items():
-        if column in (kind, None):
-            spelling |= {_key(name): name for name in ours}
+    for field, known in reversed(_KNOWN.items()):
+        if column in (field, None):
+            spelling |= {_key(name): name for name in known}
     return {name: spelling[_key(tidy)] for name, tidy in tidied.items()}
 
 
-def single_labels(cells: pl.Series) -> pl.Series:
-    missing = _MISSING
-    if cells.name == "wearer":
-        # NA may be somebody's initials, and 7.0 is how a program rewrites wearer 7.
-        missing, cells = _MISSING - {"NA"}, cells.str.replace(r"^(\d+)\.0+$", "$1")
-    unified = unify_labels(cells.drop_nulls().unique(), cells.name)
-    kept = {cell: label for cell, label in unified.items() if _tidy(cell) not in missing}
-    return cells.replace_strict(kept, default=None, return_dtype=pl.String)
+def single_labels(cells: pl.Series, declared: Declared | None = None) -> pl.Series:
+    """Each cell's label, or null for `NA`, `None` and the like, unless that is `declared`.
+
+    The series is named after its field.
+    """
+    labels = _labels_among(cells, declared)
+    return cells.replace_strict(labels, default=None, return_dtype=pl.String)
 
 
-def label_lists(cells: pl.Series) -> pl.Series:
-    """Each cell's labels once, sorted and still joined with `|`; an empty text for none."""
+def label_lists(cells: pl.Series, declared: Declared | None = None) -> pl.Series:
+    """Each cell's labels once, sorted and joined with `|`. Empty is none, and null is unknown."""
     distinct = cells.drop_nulls().unique()
     _check_joined_with_bars(distinct)
     lists = distinct.str.split("|")
-    unified = unify_labels(lists.explode().drop_nulls().unique(), cells.name)
-    kept = {
-        name: label
-        for name, label in unified.items()
-        if _tidy(name) not in _MISSING and label.lower() not in _NONE
-    }
-    label = pl.element().replace_strict(kept, default=None, return_dtype=pl.String)
+    names = lists.explode()
+    labels = _labels_among(names, declared)
+    unknown = [name for name in names.drop_nulls().unique() if _is_unknown(name)]
+    label = pl.element().replace_strict(labels, default=None, return_dtype=pl.String)
     joined = lists.list.eval(label).list.unique().list.sort().list.join("|")
-    return cells.replace_strict(distinct, joined, default="", return_dtype=pl.String)
+    has_unknown = lists.list.eval(pl.element().is_in(unknown)).list.any()
+    joined = joined.set((joined == "") & has_unknown, None)
+    return cells.replace_strict(distinct, joined, default=None, return_dtype=pl.String)
+
+
+def wearer_names(cells: pl.Series) -> pl.Series:
+    # 7.0 is how a program rewrites wearer 7, and NA may be somebody's initials.
+    return single_labels(cells.str.replace(r"^(\d+)\.0+$", "$1"), {cells.name: ["NA"]})
+
+
+def without_unknown(cells: pl.Series) -> pl.Series:
+    """Null in place of `NA` and the like, in a column of anything but labels."""
+    return cells.set(cells.str.contains(f"^(?:{_UNKNOWN.pattern})$").fill_null(False), None)
+
+
+def _labels_among(names: pl.Series, declared: Declared | None) -> dict[str, str]:
+    """The one spelling of each name that is a label at all."""
+    meant = {_key(label) for label in (declared or {}).get(names.name, ())}
+    nothing = _NONE | _NOBODY if names.name == "people" else _NONE
+
+    def is_label(name: str) -> bool:
+        key = _key(_tidy(name))
+        return bool(key) and (key in meant or not (key in nothing or _is_unknown(name)))
+
+    return unify_labels(filter(is_label, names.drop_nulls().unique()), names.name)
+
+
+def _is_unknown(name: str) -> bool:
+    return bool(_UNKNOWN.fullmatch(_tidy(name)))
 
 
 def _check_joined_with_bars(cells: pl.Series) -> None:
@@ -66,7 +94,7 @@ def _check_joined_with_bars(cells: pl.Series) -> None:
     suspects = cells.filter(cells.str.contains(r"[,;]|^\[['\"]"))
     if suspects.is_empty() or cells.str.contains("|", literal=True).any():
         return
-    alone = {_key(name) for name in [*cells, *_VOCABULARIES.get(cells.name, ())]}
+    alone = {_key(name) for name in [*cells, *_KNOWN.get(cells.name, ())] if name}
     for cell in suspects.sort():
         parts = re.split("[,;]", cell)
         if cell.startswith("[") or (all(parts) and any(_key(part) in alone for part in parts)):
@@ -74,11 +102,12 @@ def _check_joined_with_bars(cells: pl.Series) -> None:
 
 
 def _tidy(name: str) -> str:
-    name = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", name)).split())
+    name = " ".join(_CONTROL.sub("", unicodedata.normalize("NFC", name)).split())
     # Exports put an apostrophe before text that a spreadsheet would take for a formula.
     return re.sub(r"^'(?=[-+=@])", "", name)
 
 
 def _key(name: str) -> str:
     words = unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split()
-    return re.sub(" ?/ ?", "/", " ".join(words))
+    key = re.sub(" ?/ ?", "/", " ".join(words))
+    return re.sub(r"(?<=\w)\.$", "", key)

@@ -10,9 +10,9 @@ import polars as pl
 
 from dayprint.errors import InputError
 from dayprint.sources.clock import check_zone
+from dayprint.sources.tables import headers
 from dayprint.sources.tables.dates import DateOrder
-from dayprint.sources.tables.label_tables import END_HEADERS, START_HEADERS, WEARER_HEADERS
-from dayprint.sources.tables.labels import single_labels
+from dayprint.sources.tables.labels import wearer_names
 from dayprint.sources.tables.sheets import read_sheet
 from dayprint.sources.tables.times import read_times
 
@@ -22,9 +22,9 @@ Range = tuple[datetime, datetime]
 _Times = dict[str, tuple[date | None, timedelta | None, int | None, bool | None]]
 
 _SPELLINGS = {
-    "wearer": WEARER_HEADERS + " id name",
-    "start": START_HEADERS + " startdate firstday",
-    "end": END_HEADERS + " enddate lastday",
+    "wearer": headers.WEARER + " id name",
+    "start": headers.START + " startdate firstday",
+    "end": headers.END + " enddate lastday",
     "zone": "zone timezone tz",
     "not_worn": "notworn timesnotworn nonwear",
     "not_worn_start": "notwornstart notwornfrom nonwearstart",
@@ -62,7 +62,7 @@ def read_roster(path: Path, date_order: DateOrder | None = None) -> dict[str, Wi
                 f"The column {header!r} of {path.name} would be ignored. Rename or remove it: "
                 "a roster has wearer, start, end, zone and not_worn, with date and time together."
             )
-    cells = sheet.cells.with_columns(single_labels(sheet.cells["wearer"]))
+    cells = sheet.cells.with_columns(wearer_names(sheet.cells["wearer"]))
     if sheet.is_typed:
         cells = cells.with_columns(pl.col(pl.String).str.replace(r"[ T]00:00:00(\.0+)?$", ""))
     blank: dict[str, Any] = dict.fromkeys(_SPELLINGS)
@@ -70,7 +70,8 @@ def read_roster(path: Path, date_order: DateOrder | None = None) -> dict[str, Wi
     ranges = [(row["start"], row["end"]) for row in rows]
     ranges += [pair for row in rows for pair in _not_worn(row)]
     texts = pl.Series([text for pair in ranges for text in pair if text], dtype=pl.String)
-    times: _Times = dict(zip(texts, read_times(texts, date_order).iter_rows(), strict=True))
+    read = read_times(texts, date_order).select("day", "clock", "offset", "is_utc")
+    times: _Times = dict(zip(texts, read.iter_rows(), strict=True))
     windows: dict[str, Window] = {}
     for row in rows:
         try:

@@ -1,10 +1,14 @@
-"""Tables as people save them, as text cells under the column names that a caller knows."""
+"""Tables as people save them, as text cells under the column names that a caller knows.
+
+Text is split by `csv`. Polars takes a quarter of the time, but refuses `12" pizza` in a cell and a
+row with spare commas at its end, and keeps the quotation marks of `08:00, "lunch"` in the label.
+"""
 
 import csv
-import re
+import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -12,20 +16,25 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.sources.tables.headers import Spellings, header_key
 from dayprint.sources.tables.limits import check_rows, check_size, check_workbook
 
 _HEADER_WITHIN = 100
 _LONGEST_LINE = 2**20
 _CELLS_AT_ONCE = 200_000
-
-Spellings = Mapping[str, str]
-"""For each column, its headers without case, spaces or punctuation; the most fitting first."""
+_INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+_JOINERS = "\u200c\u200d"
+"""These matter inside Persian words and emoji, so they go only at the ends of a cell."""
+_ERROR_CELL = b' t="e"'
 
 
 @dataclass(frozen=True)
 class Sheet:
     cells: pl.DataFrame
-    """`row`, counted as a spreadsheet does, and the known columns: trimmed text, null if empty."""
+    """`row`, counted as a spreadsheet does, and the known columns: trimmed text, null if empty.
+
+    In a column of lists, an empty cell is an empty text, and null is a Parquet file's own null.
+    """
     other_headers: list[str]
     is_typed: bool = False
     """In a workbook or a Parquet file, a date alone looks like its midnight."""
@@ -37,7 +46,13 @@ def is_label_table(path: Path) -> bool:
     return path.suffix.lower() in suffixes and not path.is_dir()
 
 
-def read_sheet(path: Path, spellings: Spellings) -> Sheet:
+def visible_text(text: pl.Expr) -> pl.Expr:
+    """Trimmed, with plain spaces for non-breaking ones, and without what cannot be seen."""
+    text = text.str.replace_all(_INVISIBLE, "").str.replace_all(r"[\p{Zs}--[ ]]", " ")
+    return text.str.strip_chars().str.strip_chars(_JOINERS).str.strip_chars()
+
+
+def read_sheet(path: Path, spellings: Spellings, lists: Collection[str] = ()) -> Sheet:
     try:
         check_size(path, path.stat().st_size)
         with path.open("rb") as file:
@@ -49,8 +64,14 @@ def read_sheet(path: Path, spellings: Spellings) -> Sheet:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
     text = pl.exclude("row")
-    cells = sheet.cells.with_columns(text.str.strip_chars().replace("", None))
-    cells = cells.filter(pl.any_horizontal(text.is_not_null()))
+    # Most columns are plain ASCII, and need only trimming.
+    is_ascii = sheet.cells.select((text.str.len_bytes() == text.str.len_chars()).all())
+    cells = sheet.cells.with_columns(
+        pl.col(name).str.strip_chars() if plain else visible_text(pl.col(name))
+        for name, plain in is_ascii.row(0, named=True).items()
+    )
+    cells = cells.filter(pl.any_horizontal(text != ""))
+    cells = cells.with_columns(pl.exclude("row", *lists).replace("", None))
     return Sheet(cells, sheet.other_headers, is_typed=read is not _read_text)
 
 
@@ -78,7 +99,7 @@ def _find_header(rows: Iterable[Sequence[str | None]], spellings: Spellings) -> 
     best = _Header(0, [], {}, [])
     for number, row in enumerate(islice(rows, _HEADER_WITHIN), start=1):
         names = [cell or "" for cell in row]
-        keys = [re.sub(r"[\W_]", "", name.casefold()) for name in names]
+        keys = [header_key(name) for name in names]
         places, repeated = {}, []
         for column, headers in spellings.items():
             if key := next((header for header in headers.split() if header in keys), None):
@@ -186,11 +207,11 @@ def _read_workbook(path: Path, spellings: Spellings) -> Sheet:
     found = []
     try:
         check_workbook(path)
-        book = fastexcel.read_excel(path.read_bytes())
+        book = fastexcel.read_excel(_with_errors_as_text(path))
         for name in book.sheet_names:
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             if sheet.visible == "visible" and sheet.height:
-                cells = sheet.to_polars()
+                cells = sheet.to_polars().fill_null("")
                 found.append((_find_header(cells.iter_rows(), spellings), name, cells))
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise InputError(f"{path.name} is damaged, or is not an xlsx workbook.") from None
@@ -204,3 +225,15 @@ def _read_workbook(path: Path, spellings: Spellings) -> Sheet:
     header, _, cells = tables[0]
     cells = cells.select(**{column: pl.nth(place) for column, place in header.places.items()})
     return header.sheet(path, cells.with_row_index("row", 1).slice(header.row))
+
+
+def _with_errors_as_text(path: Path) -> bytes:
+    """The reader gives `#N/A` as an empty cell, which among people means nobody."""
+    with zipfile.ZipFile(path) as book:
+        if not any(_ERROR_CELL in book.read(part) for part in book.infolist()):
+            return path.read_bytes()
+        mended = io.BytesIO()
+        with zipfile.ZipFile(mended, "w") as copy:
+            for part in book.infolist():
+                copy.writestr(part.filename, book.read(part).replace(_ERROR_CELL, b' t="str"'))
+    return mended.getvalue()

@@ -19,25 +19,6 @@ CLEAN = """time,scene,activity,objects,people
 TIMES = [datetime(2026, 3, 2, 8, 15, 30), datetime(2026, 3, 14)]
 
 
-@pytest.fixture
-def table(text):
-    return lambda content, **options: read_label_table(text("table.csv", content), **options)
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def write(**sheets):
-        options = {"default_date_format": "dd/mm/yy hh:mm"}
-        with xlsxwriter.Workbook(tmp_path / "table.xlsx", options) as book:
-            for name, rows in sheets.items():
-                sheet = book.add_worksheet(name)
-                for corner, row in rows.items():
-                    sheet.write_row(corner, row)
-        return tmp_path / "table.xlsx"
-
-    return write
-
-
 def test_a_clean_table(table):
     rows = table(CLEAN).rows
     assert rows["stamp"].to_list() == TIMES
@@ -67,7 +48,7 @@ def test_a_clean_table(table):
         'sep=,\n"My study; wave 1\nTime,12:00\n\n' + CLEAN,
         "\n".join(CLEAN.splitlines()[n] for n in (0, 2, 0, 1)),
         CLEAN.replace("living_room,TV", '"Living  Room",tv').replace("bowl|cup", "Cup|bowl|cup|"),
-        CLEAN.replace("Ben|Zoë", "Zoe\u0308|BEN\u200b").replace("mending,", "mending,NA"),
+        CLEAN.replace("Ben|Zoë", "Zoe\u0308|BEN\u200b").replace("mending,", "mending,none"),
         CLEAN.replace("time", "date,time").replace("T0", ",0"),
         CLEAN.replace("2026-03-02T", "02/03/2026 ").replace("2026-03-14T", "14/03/2026 "),
         CLEAN.replace("2026-03-02T", "3/2/26 ").replace("2026-03-14T00:00:00", "3/14/26 12:00 AM"),
@@ -99,7 +80,7 @@ def test_a_workbook_may_hold_dates_and_times_of_day_apart(workbook):
 )
 def test_parquet_keeps_its_types(tmp_path, zone, is_utc, offset):
     times = pl.Series(TIMES).dt.cast_time_unit("ns").dt.replace_time_zone(zone)
-    frame = pl.DataFrame({"Time": times, "objects": [["cup", "bowl"], None], "wearer": [1.0, 2.0]})
+    frame = pl.DataFrame({"Time": times, "objects": [["cup", "bowl"], []], "wearer": [1.0, 2.0]})
     frame.write_parquet(tmp_path / "t[1].parquet")
     rows = read_label_table(tmp_path / "t[1].parquet").rows
     assert rows["wearer", "stamp", "stamp_is_utc", "stated_offset", "objects"].rows() == [
@@ -196,7 +177,7 @@ def test_a_workbook_of_dates_alone_is_not_put_at_midnight(workbook):
     ("row", "reason"),
     [
         ("a,,2026-03-02 09:00", "no time"),
-        ("a,2026-03-02,2026-03-02 09:00", "not a date and time"),
+        ("a,2026-03-02,2026-03-02", "not a date and time"),
         ("a,2026-02-30 08:00,09:00", "not a date and time"),
         ("a,2026-03-02 08:00 CET,09:00", "not a date and time"),
         ("a,2026-03-02 08:00-09:00,09:00", "not a date and time"),
@@ -226,6 +207,8 @@ def test_a_faulty_row_is_named_and_the_rest_is_read(table, row, reason):
         ("time,people\n2026-03-02 08:00,['Jo']", r"Join it with \|"),
         ('time,scene\n2026-03-02 08:00,"a\n2026-03-02 08:01,b', "quotation mark"),
         ("time,scene\n08:00,a", "--date"),
+        ("month,day,time\n3,31,08:00\n4,1,08:00", "days and months"),
+        ("date,time,end\n2026-03-02,8:00,\n2026-03-02,9:00,\n2026-03-02,10:00,11:00", "the end ''"),
         ("time,scene\n02/03/2026 08:00,a", "--date-order"),
         ("time,scene\n14/03/2026 08:00,a\n03/15/2026 08:00,a", "mix day first"),
         ("time,scene\n26/03/01 08:00,a\n26/03/02 08:00,a", "year first or last"),
@@ -294,6 +277,7 @@ def test_a_workbook_that_would_unpack_past_the_limits_is_refused(workbook):
     [
         (["Library / Indoor", "library/indoor"], None, {"library/indoor"}),
         (["tv", "Tv"], "activity", {"TV"}),
+        (["Kitchen.", "kitchen"], "scene", {"kitchen"}),
         (["TV"], "objects", {"tv"}),
         (["APPLE", "apple ", "Apple"], "people", {"Apple"}),
         (["Ann A", "Anna"], "people", {"Ann A", "Anna"}),

@@ -1,0 +1,100 @@
+from datetime import datetime
+
+import polars as pl
+import pytest
+
+from dayprint.errors import InputError
+from dayprint.fields import ACTIVITY, OBJECTS, own_field
+from dayprint.sources import comparable_names, read_coded_sample, read_vocabulary
+
+POSTURE = own_field("posture")
+
+
+@pytest.fixture
+def sample(text):
+    def read(content, field=ACTIVITY, **options):
+        return read_coded_sample(text("coded.csv", content), field, **options)
+
+    return read
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", " \u200b", "\u2060 ", "\u3000"])
+def test_odd_spaces_are_harmless_in_every_cell(sample, space):
+    for header, where in (("photo", "my day/a 1.jpg"), ("time", "2 Mar 2026 8:15 pm")):
+        line = f" p 1 , {where} , eating together "
+        odd = sample(f"wearer,{header},activity\n{line.replace(' ', space)}").rows
+        assert odd.equals(sample(f"wearer,{header},activity\n{line}").rows)
+        assert odd["wearer", "activity"].rows() == [("p 1", "eating together")]
+
+
+def test_a_sample_by_photo(sample):
+    read = sample(
+        "Participant,File,time,Code\n7.0,a.jpg,soon,Sitting\n7,b.jpg,,NA\n7,c.jpg,,sitting\n7,,,x",
+        POSTURE,
+    )
+    assert read.rows.columns == ["row", "wearer", "photo", "posture"]
+    assert read.rows.rows() == [
+        (2, "7", "a.jpg", "Sitting"),
+        (3, "7", "b.jpg", None),
+        (4, "7", "c.jpg", "Sitting"),
+    ]
+    assert read.skipped["file", "reason", "wearer"].rows() == [
+        ("coded.csv row 5", "it names no photo", "7")
+    ]
+
+
+def test_a_sample_by_time_knows_its_rows(sample):
+    rows = sample("photo,start,end,posture\n,2026-03-02 08:00,08:02,lying", POSTURE).rows
+    assert rows["row", "stamp", "span", "posture"].rows() == [
+        (2, datetime(2026, 3, 2, 8, minute), 60, "lying") for minute in (0, 1)
+    ]
+
+
+def test_a_sample_of_lists(sample):
+    rows = sample("photo,objects\na,Cup|bowl\nb,\nc,NA", OBJECTS).rows
+    assert rows["objects"].to_list() == [["bowl", "cup"], [], None]
+
+
+@pytest.mark.parametrize(
+    "content", ["photo,activity\na,none", "time,activity\n2026-03-02 08:00,none"]
+)
+def test_none_is_a_code_if_the_scheme_has_it(sample, content):
+    assert sample(content).rows["activity"].item() is None
+    assert sample(content, declared={"activity": ["none"]}).rows["activity"].item() == "none"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("photo,scene\na,b", "no activity column"),
+        ("name,activity\na,b", "needs a photo column, or times"),
+        ("photo,activity\n", "no rows"),
+    ],
+)
+def test_a_sample_that_cannot_be_used_says_why(sample, content, message):
+    with pytest.raises(InputError, match=message):
+        sample(content)
+
+
+def test_a_path_is_known_however_it_was_pasted():
+    paths = pl.Series(["-Zoë/a\u202f1.JPG", "'-zoe\u0308\\a 1.jpg\u200b"])
+    assert pl.select(comparable_names(pl.lit(paths))).to_series().to_list() == ["-zoë/a 1.jpg"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("v.csv", "posture,description\nNone,a wall\nsitting,a\xa0desk\nsitting,\nNA,"),
+        ("v.txt", "\ufeffNone: a wall\nsitting:a\xa0desk\n\nsitting\nNA"),
+    ],
+)
+def test_every_label_of_a_vocabulary_counts(text, name, content):
+    expected = {"None": ["a wall"], "sitting": ["a desk", "sitting"], "NA": ["NA"]}
+    assert read_vocabulary(text(name, content), POSTURE) == expected
+
+
+def test_a_vocabulary_that_cannot_be_read_says_why(text, tmp_path):
+    with pytest.raises(InputError, match="as UTF-8"):
+        read_vocabulary(text("v.txt", "café\nbar".encode("cp1252")), ACTIVITY)
+    with pytest.raises(InputError, match="cannot be read"):
+        read_vocabulary(tmp_path / "missing.txt", ACTIVITY)
