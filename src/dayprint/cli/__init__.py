@@ -11,7 +11,9 @@ import typer
 
 from dayprint import __version__
 from dayprint.cli import codes, explore, models, people, privacy, run
+from dayprint.cli.ulimit import work_within_ulimit
 from dayprint.errors import DayprintError
+from dayprint.memory import OutOfMemoryError, plain_memory_faults
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -33,6 +35,7 @@ def _options(
     if version:
         print(f"dayprint {__version__}")
         raise typer.Exit
+    work_within_ulimit()
 
 
 def main() -> None:
@@ -41,7 +44,12 @@ def main() -> None:
     # Pillow warns of odd files, which skipped.csv names in plainer words.
     warnings.filterwarnings("ignore", module="PIL")
     try:
-        app(prog_name="dayprint")
+        with plain_memory_faults():
+            app(prog_name="dayprint")
+    except OutOfMemoryError as error:
+        # Not by `say`, whose libraries may be what there was no memory for.
+        print(f"dayprint: {error}", file=sys.stderr)
+        sys.exit(2)
     except (DayprintError, OSError) as error:
         from dayprint.cli.console import say
 

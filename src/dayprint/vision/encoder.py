@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from dayprint.memory import MB, require_memory
 from dayprint.pictures import Pixels
 from dayprint.vision.cache import built_once, cache_folder, short_hash
 from dayprint.vision.runtime import compile_model
@@ -21,6 +22,8 @@ TOKENS_KEPT = {3: 108, 5: 80, 8: 56}
 
 _SIZE = 224
 _TEXT_LENGTH = 64
+# A little under what building was measured to take, so that no job is refused that would fit.
+_BYTES_TO_BUILD_INTEGERS, _BYTES_TO_BUILD_FLOATS = 400 * MB, 1200 * MB
 _GRAPH_SOURCES = ("encoder.py", "graph.py", "layers.py", "merging.py", "siglip.py")
 
 
@@ -92,7 +95,13 @@ class TextEncoder:
 def _cached(name: str, build: Callable[[], bytes]) -> Path:
     sources = [RANGES, *(Path(__file__).with_name(file) for file in _GRAPH_SOURCES)]
     version = short_hash(b"".join(path.read_bytes() for path in sources))
-    return built_once(cache_folder() / version / f"{name}.onnx", build)
+
+    def build_if_it_fits() -> bytes:
+        needed = _BYTES_TO_BUILD_INTEGERS if "int8" in name else _BYTES_TO_BUILD_FLOATS
+        require_memory(needed, "preparing SigLIP 2")
+        return build()
+
+    return built_once(cache_folder() / version / f"{name}.onnx", build_if_it_fits)
 
 
 def _unit(vectors: Floats) -> Floats:

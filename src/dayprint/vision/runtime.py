@@ -16,6 +16,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from dayprint.errors import InputError
+from dayprint.memory import require_memory
 from dayprint.vision.cache import built_once, short_hash
 
 Model = Callable[[NDArray[Any]], dict[str, NDArray[Any]]]
@@ -24,6 +25,8 @@ Model = Callable[[NDArray[Any]], dict[str, NDArray[Any]]]
 _OPENVINO = {"cpu": "CPU", "intel-gpu": "GPU"}
 _ONNX_RUNTIME = {"onnxruntime": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 DEVICES = (*_OPENVINO, *_ONNX_RUNTIME)
+_COPIES_WHILE_LOADING = 3
+"""Measured: a graph takes from three to four times its size until it is compiled."""
 # OpenVINO's bindings set up their NumPy types on first use, and two threads that arrive there
 # together can deadlock over the interpreter's lock.
 _FIRST_CALL = threading.Lock()
@@ -47,6 +50,8 @@ def compile_model(
 
     With `keep`, the compiled form is stored beside the graph's file, for this kind of processor.
     """
+    if isinstance(graph, Path) and graph.exists():
+        require_memory(_COPIES_WHILE_LOADING * graph.stat().st_size, "loading a model")
     if device in _ONNX_RUNTIME:
         return _with_onnx_runtime(graph, _ONNX_RUNTIME[device])
     core = _openvino().Core()
