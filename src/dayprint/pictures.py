@@ -1,6 +1,7 @@
 """Open a photo or a frame of video, upright exactly once and no larger than needed."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from dayprint.errors import InputError, UnreadablePhotoError
+from dayprint.memory import MB, can_allocate, is_lack_of_memory, is_true_lack_of_memory
 
 MAX_PIXELS = 80_000_000
 USUAL_SIZE = 448
@@ -29,6 +31,11 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_QUARTER_TURNS = (5, 6, 7, 8)
+_HEIF_TURN_BOX = re.compile(rb"\0\0\0\x09(irot|imir)")
+# More than any of the decoders takes: for its own start, and for each pixel.
+_DECODER_BYTES, _BYTES_A_PIXEL = 200 * MB, 16
+_BYTES_TO_LOAD_DECODERS = 50 * MB
 
 Pixels = NDArray[np.uint8]
 
@@ -55,19 +62,22 @@ class Picture:
 @contextmanager
 def open_picture(path: Path | BinaryIO) -> Iterator[Image.Image]:
     """Open `path` without decoding it. Whatever goes wrong inside becomes one plain reason."""
-    _register_heif()
+    _load_decoders()
+    pixels = 0
     try:
         with Image.open(path, formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
+            if (pixels := image.width * image.height) > MAX_PIXELS:
                 raise UnreadablePhotoError(_TOO_LARGE)
             yield image
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise UnreadablePhotoError(_TOO_LARGE) from None
     except UnidentifiedImageError:
-        raise UnreadablePhotoError("empty, or not a picture") from None
+        raise _fault("empty, or not a picture", pixels) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        if is_lack_of_memory(error):
+            raise MemoryError from error
         cause = getattr(error, "strerror", None) or "the file is cut short or damaged"
-        raise UnreadablePhotoError(f"cannot be read: {cause}") from error
+        raise _fault(f"cannot be read: {cause}", pixels) from error
 
 
 def decode(
@@ -83,6 +93,7 @@ def decode(
     own. `frame` is the second of a video to take.
     """
     if frame is not None:
+        assert isinstance(path, Path)
         image = _video_frame(path, frame)
         return Picture(_reduced(image, longest), *image.size, path, orientation, frame)
     with open_picture(path) as image:
@@ -92,7 +103,8 @@ def decode(
         image.load()
         # Some decoders turn the picture themselves as they load it, and then drop the tag.
         remaining = image.getexif().get(ExifTags.Base.Orientation)
-        turn = _TURNS.get((remaining if stated in _TURNS else orientation) or 1)
+        wanted = remaining if stated in _TURNS else orientation
+        turn = _TURNS.get(_turn_left_in_heif(image, path) or wanted or 1)
         if turn is not None:
             image = image.transpose(turn)
         long, short = max(size), min(size)
@@ -113,6 +125,29 @@ def decode_unchanged(
     return decode(path, orientation=orientation, frame=frame, longest=longest)
 
 
+def _fault(reason: str, pixels: int) -> Exception:
+    """Decoders that run out of memory mostly call the file broken, so see if there was enough."""
+    if not can_allocate(_DECODER_BYTES + _BYTES_A_PIXEL * pixels):
+        return MemoryError()
+    return UnreadablePhotoError(reason)
+
+
+def _turn_left_in_heif(image: Image.Image, path: Path | BinaryIO) -> int | None:
+    """EXIF's orientation, in the one case where a HEIF is plainly still on its side.
+
+    HEIF turns by boxes of its own, which the decoder obeys. By the standard EXIF does not count,
+    and converters do leave a stale tag on pixels that they have turned. But sensors are wide:
+    after a quarter turn the picture would be tall.
+    """
+    orientation: int | None = image.info.get("original_orientation")
+    if orientation not in _QUARTER_TURNS or image.width <= image.height:
+        return None
+    if not isinstance(path, Path):
+        path.seek(0)
+    content = path.read_bytes() if isinstance(path, Path) else path.read()
+    return None if _HEIF_TURN_BOX.search(content) else orientation
+
+
 def _reduced(image: Image.Image, longest: int) -> Pixels:
     if image.mode.startswith("I;16"):
         # Pillow's own conversion clips 16-bit grey to white instead of scaling it.
@@ -122,26 +157,33 @@ def _reduced(image: Image.Image, longest: int) -> Pixels:
     return np.asarray(image.reduce(factor) if factor > 1 else image)
 
 
-def _video_frame(path: Path | BinaryIO, second: float) -> Image.Image:
+def _video_frame(path: Path, second: float) -> Image.Image:
     try:
         import av
+
+        from dayprint.video_frames import open_video
     except ImportError:
         raise InputError('Video needs the "video" extra: pip install ".[video]"') from None
+    pixels = 0
     try:
-        with av.open(path, "r") as container:
-            stream = container.streams.video[0]
-            if stream.width * stream.height > MAX_PIXELS:
-                raise UnreadablePhotoError(_TOO_LARGE)
-            tick = float(stream.time_base or 1)
-            target = (stream.start_time or 0) + round(second / tick)
-            container.seek(target, stream=stream)
-            frame = next(f for f in container.decode(stream) if (f.pts or 0) >= target)
-            image = Image.fromarray(frame.to_ndarray(format="rgb24"))
-            return image.rotate(frame.rotation, expand=True)
-    except (av.FFmpegError, StopIteration, IndexError) as error:
-        raise UnreadablePhotoError("cannot be read: the video is cut short or damaged") from error
+        video = open_video(path)
+        if video.stream.codec_context is None:
+            raise UnreadablePhotoError("cannot be read: the video's coding is not known")
+        if (pixels := video.stream.width * video.stream.height) > MAX_PIXELS:
+            raise UnreadablePhotoError(_TOO_LARGE)
+        frame = video.frame_at(second)
+        return Image.fromarray(frame.to_ndarray(format="rgb24")).rotate(frame.rotation, expand=True)
+    except (av.FFmpegError, OSError, EOFError, IndexError) as error:
+        if is_true_lack_of_memory(error):
+            raise MemoryError from error
+        raise _fault("cannot be read: the video is cut short or damaged", pixels) from error
 
 
 @cache
-def _register_heif() -> None:
+def _load_decoders() -> None:
+    # Pillow takes a decoder that it once failed to load for missing, and its files for broken.
+    if not can_allocate(_BYTES_TO_LOAD_DECODERS):
+        raise MemoryError
+    from PIL import AvifImagePlugin, WebPImagePlugin  # noqa: F401
+
     pillow_heif.register_heif_opener()
