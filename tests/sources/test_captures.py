@@ -4,8 +4,10 @@ import struct
 import subprocess
 import sys
 import zlib
+from datetime import datetime
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 from PIL.ExifTags import Base as Tag
@@ -14,6 +16,7 @@ from dayprint.pictures import decode
 from dayprint.sources import Hints, localise, read_captures
 
 TAKEN = "2023:12:30 23:04:21"
+MORNING = datetime(2026, 3, 2, 8, 15, 30)
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "avif", "tif"])
@@ -57,7 +60,7 @@ def test_only_capture_times_count(photo, clock, tags, times):
 def test_a_modification_time_is_used_only_when_asked_for(photo, read, clock):
     os.utime(photo("a.jpg"), (0, 1_772_439_330))
     photo("b.jpg", DateTimeOriginal=TAKEN)
-    assert "--use-mtime" in dict(read().skipped.rows())["a.jpg"]
+    assert "--use-mtime" in read().skipped["reason"].item()
     assert clock("Europe/Paris", use_mtime=True) == ["2026-03-02 09:15:30", "2023-12-30 23:04:21"]
 
 
@@ -120,6 +123,65 @@ def test_every_orientation_is_made_upright_once(photo, suffix, orientation, corn
     assert (picture.width, picture.height) == ((48, 64) if orientation > 4 else (64, 48))
     assert picture.pixels.shape[:2] == (picture.height, picture.width)
     assert np.argmax(picture.pixels[corner]) == 0
+
+
+def heic(photo, orientation, *, turned_by_box, tall=False):
+    """The encoder writes a box that says what EXIF does. Renamed, that box is not heeded."""
+    pillow_heif.register_heif_opener()
+    path = photo("a.heic", Orientation=orientation)
+    if tall:
+        with Image.open(photo("a.png")) as image:
+            exif = Image.Exif()
+            exif[Tag.Orientation] = orientation
+            image.resize((48, 64)).save(path, exif=exif.tobytes())
+    if not turned_by_box:
+        content = path.read_bytes()
+        assert b"irot" in content
+        # An unknown box may not be marked essential, which is the top bit of its index.
+        end = content.index(b"ipma") - 4
+        end += int.from_bytes(content[end : end + 4], "big")
+        content = content[: end - 1] + bytes([content[end - 1] & 0x7F]) + content[end:]
+        path.write_bytes(content.replace(b"irot", b"free"))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("orientation", "shape", "size", "corner"),
+    [
+        (6, {"turned_by_box": True}, (48, 64), (0, -1)),
+        (6, {"turned_by_box": True, "tall": True}, (64, 48), (0, -1)),
+        (3, {"turned_by_box": True}, (64, 48), (-1, -1)),
+        (6, {"turned_by_box": False}, (48, 64), (0, -1)),
+        (8, {"turned_by_box": False}, (48, 64), (-1, 0)),
+        # A converter has turned the pixels, and copied the tag.
+        (6, {"turned_by_box": False, "tall": True}, (48, 64), (0, 0)),
+    ],
+)
+def test_a_heic_is_made_upright_once(photo, orientation, shape, size, corner):
+    picture = decode(heic(photo, orientation, **shape))
+    assert (picture.width, picture.height) == size
+    assert np.argmax(picture.pixels[corner]) == 0
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "content", "when"),
+    [
+        ("IMG_20260302_081530.jpg", b"", (MORNING, False, None)),
+        ("20260302_081530_000.jpg", b"garbage", (MORNING, True, None)),
+        ("IMG_20260302_081530.dng", b"raw", (MORNING, False, None)),
+        ("20260302T081530+0100.png", png(10_000, 10_000), (MORNING, False, 3600)),
+        ("2026-03-02/081530.jpg", b"", (MORNING, False, None)),
+        ("VID_20260302_081530.mp4", b"garbage", (MORNING, False, None)),
+        ("00000399.JPG", b"", (MORNING, False, None)),
+        ("081530.jpg", b"", (None, None, None)),
+        ("a.jpg", b"", (None, None, None)),
+    ],
+)
+def test_a_file_that_cannot_be_used_keeps_the_time_known_of_it(text, read, name, content, when):
+    text("SENSOR.CSV", "CAM,2026/03/02 08:15:30,00000399.JPG,P")
+    text(name, content)
+    assert read().skipped.drop("reason").rows() == [(name, *when)]
 
 
 def test_label_tables_need_no_picture_library():

@@ -62,7 +62,7 @@ def test_what_cannot_be_read_is_named(tmp_path, text, read):
     text("raw.dng", "x")
     (tmp_path / "card").symlink_to("unplugged")
     (tmp_path / "lost.jpg").symlink_to("nowhere.jpg")
-    reasons = dict(read().skipped.rows())
+    reasons = dict(read().skipped.select("file", "reason").rows())
     assert "folder cannot be opened" in reasons["card/"]
     assert "export them as JPEG" in reasons["raw.dng"]
     assert "cannot be read" in reasons["lost.jpg"]

@@ -7,7 +7,7 @@ from PIL import Image
 
 from dayprint.pictures import decode
 from dayprint.sources import read_label_table, reset_clock
-from dayprint.sources.shots import offset_seconds
+from dayprint.sources.stamps import offset_seconds
 
 # ExifTool finds these three in maker notes or formats older than EXIF.
 NOT_STANDARD = {"Reconyx_HC500_Hyperfire.jpg", "olympus-d320l.jpg", "sony-powershota5.jpg"}

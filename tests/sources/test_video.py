@@ -1,9 +1,11 @@
+import threading
 from datetime import datetime
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
+from dayprint.errors import UnreadablePhotoError
 from dayprint.pictures import decode
 from dayprint.sources import Hints, read_captures
 
@@ -13,14 +15,14 @@ START = datetime(2026, 3, 2, 8, 15)
 
 @pytest.fixture
 def video(tmp_path):
-    """Write a video whose frame n shows n in binary, as eight stripes."""
+    """Write a video whose frame n shows n in binary, as sixteen stripes."""
 
-    def write(name, frames, rate, codec="mpeg4"):
+    def write(name, frames, rate, codec="mpeg4", options=None):
         with av.open(tmp_path / name, "w") as container:
-            stream = container.add_stream(codec, rate=rate, width=64, height=48)
+            stream = container.add_stream(codec, rate=rate, width=128, height=48, options=options)
             stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
             for n in range(frames):
-                stripes = 255 * np.unpackbits(np.uint8([n])).repeat(8)
+                stripes = 255 * np.unpackbits(np.uint8(divmod(n, 256))).repeat(8)
                 pixels = np.tile(stripes[:, None], (48, 1, 3))
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
             container.mux(stream.encode())
@@ -31,7 +33,7 @@ def video(tmp_path):
 
 def numbers_of(path, seconds):
     stripes = [decode(path, frame=second).pixels[24, 4::8, 0] > 127 for second in seconds]
-    return np.packbits(stripes).tolist()
+    return np.packbits(stripes).view(">u2").tolist()
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,69 @@ def test_real_time_video_is_sampled_twice_a_minute(video, read, name):
     assert photos["photo"].to_list() == [f"{name}#t={second}" for second in (0, 30, 60)]
     assert photos["stamp"][-1] == datetime(2026, 3, 2, 8, 16)
     assert numbers_of(path, photos["frame"]) == [0, 30, 60]
+
+
+def x264(key_frames, more=""):
+    return "libx264", {"x264-params": f"keyint={key_frames}:scenecut=0:b-adapt=0:bframes=3{more}"}
+
+
+def mpeg(codec, key_frames):
+    return codec, {"g": str(key_frames), "bf": "2", "sc_threshold": "1000000000"}
+
+
+@pytest.mark.parametrize(
+    ("name", "coding"),
+    [
+        *((f"a.{kind}", x264(100)) for kind in ("avi", "mts", "mpg", "mp4", "mkv")),
+        *((f"a.{kind}", x264(12, ":open-gop=1")) for kind in ("avi", "mts", "mpg", "mp4")),
+        ("a.mts", mpeg("mpeg2video", 12)),
+        ("a.mpg", mpeg("mpeg2video", 12)),
+        ("a.mpg", mpeg("mpeg1video", 120)),
+        ("a.avi", mpeg("mpeg4", 12)),
+        ("a.wmv", ("wmv2", {})),
+    ],
+)
+def test_a_seek_lands_on_the_exact_frame(video, read, name, coding):
+    path = video(name, 1501, 25, *coding)
+    assert numbers_of(path, read(video_start=START).photos["frame"]) == [0, 750, 1500]
+    positions = read(video_start=START, video_interval=1).photos["frame"]
+    assert len(positions) == 1501
+    wanted = [*np.random.default_rng(0).integers(0, 1501, 60).tolist(), *range(130), 1500, 1500, 0]
+    assert numbers_of(path, positions[wanted]) == wanted
+
+
+def test_frames_keep_the_names_and_keys_that_studies_know_them_by(video, read):
+    video("a.avi", 751, 25, *x264(100))  # Its first frame is stamped 0.04 s.
+    assert read(video_start=START).photos["photo"].to_list() == ["a.avi#t=0", "a.avi#t=30"]
+    photos = read(video_start=START, video_interval=1).photos
+    assert photos["photo"].head(2).to_list() == ["a.avi#t=0.04", "a.avi#t=0.08"]
+    assert photos["earlier_stamp"].is_null().all()
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mts", "a.avi", "a.mpg"])
+def test_one_key_frame_does_not_make_reading_quadratic(video, read, monkeypatch, name):
+    from dayprint.video_frames import Video
+
+    path, decoded, real = video(name, 600, 25, *x264(1000)), [], Video._decode
+    monkeypatch.setattr(Video, "_decode", lambda *a: (decoded.append(1) or f for f in real(*a)))
+    positions = read(video_start=START, video_interval=1).photos["frame"]
+    assert numbers_of(path, positions[::3]) == list(range(0, 600, 3))
+    assert len(decoded) < 3 * 600  # From the key frame each time, it would be 60,000.
+
+
+def test_a_video_is_closed_when_its_thread_ends(video):
+    psutil, path = pytest.importorskip("psutil"), video("a.mp4", 5, rate=1)
+    thread = threading.Thread(target=numbers_of, args=(path, [0, 1]))
+    thread.start()
+    thread.join()
+    assert str(path) not in [file.path for file in psutil.Process().open_files()]
+
+
+def test_a_frame_past_the_end_is_unreadable_and_spoils_no_other(video):
+    path = video("a.mp4", 5, rate=1)
+    with pytest.raises(UnreadablePhotoError, match="cut short"):
+        numbers_of(path, [3, 9])
+    assert numbers_of(path, [4]) == [4]
 
 
 def test_no_sample_lies_past_the_last_frame(video, read):
@@ -80,6 +145,12 @@ def test_several_videos_are_timed_by_their_names(tmp_path, video, clock):
 def test_a_video_that_cannot_be_timed_names_the_flag(video, read, hints, reason):
     video("TLC00001.AVI", 2, rate=30)
     assert reason in read(**hints).skipped["reason"].item()
+
+
+def test_a_video_in_an_unknown_coding_is_skipped(video, read):
+    path = video("a.avi", 2, rate=1)
+    path.write_bytes(path.read_bytes().replace(b"FMP4", b"????"))
+    assert "not known" in read(video_start=START).skipped["reason"].item()
 
 
 def test_a_broken_video_is_skipped(text, read):

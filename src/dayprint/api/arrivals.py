@@ -48,7 +48,7 @@ def from_folder(
     found = without_forgotten(store, wearer, keyed_photos(captures.photos).join(files, "file"))
     forgotten = captures.photos.height - found.height
 
-    found = found.sort("photo")
+    found = found.sort("file", "frame")  # Video is quick to read only in this order.
     is_copy = ~pl.col("key").is_first_distinct() | pl.col("key").is_in(untouched["key"].implode())
     copies = found.filter(is_copy).select("file", reason=pl.lit(COPY))
     found = found.filter(~is_copy)
@@ -74,7 +74,7 @@ def from_folder(
             [untouched.filter(~ours).select("id", *_WHERE), changed.select("id", *_WHERE)],
         ),
         stored.filter(ours, pl.col("state") != "done", ~pl.col("id").is_in(present))["id"],
-        pl.concat([captures.skipped, copies]),
+        pl.concat([captures.skipped.select("file", "reason"), copies]),
         forgotten,
         # The same path is no evidence: each participant's card appears in the same place.
         related=not untouched.is_empty() or same_names.any() or new.is_empty(),

@@ -12,13 +12,15 @@ from dayprint.study.wearers import Wearer, folded
 
 def keyed_photos(photos: pl.DataFrame) -> pl.DataFrame:
     """A photo's `key` is its content and time. Its `mark` omits the date, which --date sets."""
-    stamp = pl.when(pl.col("time_source") != "mtime").then("stamp")  # Copying changes an mtime.
+    # Untimed are also those that go by their mtime, which copying changes.
+    stamp = pl.when(~pl.col("earlier_untimed")).then(pl.coalesce("earlier_stamp", "stamp"))
 
     def hashed(layout: str) -> pl.Series:
         text = pl.col("digest") + stamp.dt.to_string(layout).fill_null("")
         return _hashes(photos.select(text).to_series())
 
-    return photos.with_columns(key=hashed("%F %T"), mark=hashed("%T")).drop("digest")
+    keyed = photos.with_columns(key=hashed("%F %T"), mark=hashed("%T"))
+    return keyed.drop("digest", "earlier_stamp", "earlier_untimed")
 
 
 def keyed_rows(rows: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:

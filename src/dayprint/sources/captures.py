@@ -4,6 +4,7 @@ import hashlib
 import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,25 +12,29 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import UnreadablePhotoError
+from dayprint.memory import is_true_lack_of_memory
 from dayprint.schema import TIME
 from dayprint.sources import cameras
 from dayprint.sources.cameras import video
+from dayprint.sources.cameras.earlier import earlier_stamp
 from dayprint.sources.files import UNSUPPORTED_SUFFIXES, VIDEO_SUFFIXES, suffix_of
-from dayprint.sources.shots import Capture, Hints, Shot, Source, Stamp
+from dayprint.sources.shots import Capture, Embedded, Hints, Shot, Source
+from dayprint.sources.stamps import Stamp, unread_in_name
 
-SKIPPED = pl.Schema({"file": pl.String(), "reason": pl.String()})
+_WHEN = {"stamp": TIME, "stamp_is_utc": pl.Boolean(), "stated_offset": pl.Int32()}
+_SKIPPED = pl.Schema({"file": pl.String(), "reason": pl.String(), **_WHEN})
 _PHOTOS = pl.Schema(
     {
         "file": pl.String(),
         "photo": pl.String(),
         "frame": pl.Float64(),
         "digest": pl.String(),
-        "stamp": TIME,
-        "stamp_is_utc": pl.Boolean(),
-        "stated_offset": pl.Int32(),
+        **_WHEN,
         "time_source": pl.String(),
         "camera": pl.String(),
         "orientation": pl.Int8(),
+        "earlier_stamp": TIME,
+        "earlier_untimed": pl.Boolean(),
     }
 )
 _DIGEST_BYTES = 32 * 1024
@@ -38,7 +43,11 @@ _DIGEST_BYTES = 32 * 1024
 @dataclass(frozen=True)
 class Captures:
     photos: pl.DataFrame
+    """A photo's key must stay what dayprint 0.1 made it. `earlier_stamp` is the stamp that 0.1
+    gave, where that was another. `earlier_untimed` marks those that it could time only by
+    --use-mtime, and so knew by their content alone."""
     skipped: pl.DataFrame
+    """With the time that a file's name, folder or camera log gives, if any does."""
 
 
 def read_captures(
@@ -58,15 +67,15 @@ def read_captures(
     for file in files:
         try:
             photos += list(_rows(source, file))
-        except UnreadablePhotoError as error:
-            skipped.append((file, str(error)))
-        except OSError as error:
-            skipped.append((file, _why_closed(file, error)))
+        except (UnreadablePhotoError, OSError) as error:
+            if is_true_lack_of_memory(error):
+                raise MemoryError from error
+            skipped.append((file, _reason(file, error), *_time_from_outside(source, file)))
         if on_progress:
             on_progress(1)
     return Captures(
         pl.DataFrame(photos, schema=_PHOTOS, orient="row"),
-        pl.DataFrame(skipped, schema=SKIPPED, orient="row"),
+        pl.DataFrame(skipped, schema=_SKIPPED, orient="row"),
     )
 
 
@@ -77,28 +86,57 @@ def _rows(source: Source, file: str) -> Iterator[tuple[object, ...]]:
     if suffix in UNSUPPORTED_SUFFIXES:
         raise UnreadablePhotoError(f"{suffix.upper()} files are not read; export them as JPEG")
     content = _fingerprint(path)
-    shots = (
-        video.frames(source, path) if suffix in VIDEO_SUFFIXES else [(None, _time(source, path))]
-    )
-    for frame, capture in shots:
-        fragment = "" if frame is None else f"#t={frame:.6f}".rstrip("0").rstrip(".")
-        digest = hashlib.sha256(content + fragment.encode()).hexdigest()[:32]
-        stamp = capture.stamp
-        when = (stamp.time, stamp.is_utc, stamp.offset, stamp.source)
-        yield (file, file + fragment, frame, digest, *when, capture.camera, capture.orientation)
+    if suffix in VIDEO_SUFFIXES:
+        for second, position, capture, earlier in video.frames(source, path):
+            fragment = f"#t={second:.6f}".rstrip("0").rstrip(".")
+            digest = _digest(content + fragment.encode())
+            yield file, file + fragment, position, digest, *_columns(capture, earlier)
+    else:
+        yield file, file, None, _digest(content), *_columns(*_time(source, path))
 
 
-def _time(source: Source, path: Path) -> Capture:
+def _columns(capture: Capture, earlier: Stamp | None) -> tuple[object, ...]:
+    stamp = capture.stamp
+    when = (stamp.time, stamp.is_utc, stamp.offset, stamp.source)
+    other_time = earlier.time if earlier and earlier.time != stamp.time else None
+    return *when, capture.camera, capture.orientation, other_time, earlier is None
+
+
+def _time(source: Source, path: Path) -> tuple[Capture, Stamp | None]:
     from dayprint.sources.embedded import read_embedded  # Label tables need no Pillow.
 
     shot = Shot(path, read_embedded(path), source)
     try:
-        return cameras.recognise(shot)
-    except UnreadablePhotoError:
-        if not source.hints.use_mtime:
-            raise
-    modified = datetime(1970, 1, 1) + timedelta(seconds=int(path.stat().st_mtime))
+        capture = cameras.recognise(shot)
+    except UnreadablePhotoError as error:
+        if source.hints.use_mtime:
+            return _by_modification_time(shot), None
+        if unread := shot.embedded.unread or unread_in_name(path.stem):
+            raise UnreadablePhotoError(f"{unread}, which is no date and time: {error}") from None
+        raise
+    return capture, earlier_stamp(shot, capture.stamp)
+
+
+def _by_modification_time(shot: Shot) -> Capture:
+    modified = datetime(1970, 1, 1) + timedelta(seconds=int(shot.path.stat().st_mtime))
     return Capture(shot.embedded.device or cameras.UNKNOWN, Stamp(modified, "mtime", is_utc=True))
+
+
+def _time_from_outside(source: Source, file: str) -> tuple[object, ...]:
+    """The time of a file that cannot be used, as far as it is known without opening it."""
+    path, suffix = source.folder / file, suffix_of(file)
+    with suppress(UnreadablePhotoError, OSError):
+        if file and not file.endswith("/"):
+            if suffix in VIDEO_SUFFIXES:
+                stamp = video.start_of(source, path)
+            else:
+                stamp = cameras.recognise(Shot(path, Embedded(), source)).stamp
+            return stamp.time, stamp.is_utc, stamp.offset
+    return None, None, None
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def _fingerprint(path: Path) -> bytes:
@@ -112,7 +150,9 @@ def _fingerprint(path: Path) -> bytes:
         return hashlib.sha256(b"%d:" % status.st_size + head + file.read(_DIGEST_BYTES)).digest()
 
 
-def _why_closed(file: str, error: OSError) -> str:
+def _reason(file: str, error: UnreadablePhotoError | OSError) -> str:
+    if isinstance(error, UnreadablePhotoError):
+        return str(error)
     if "\\x" in file:
         return "its name or its folder's is not valid UTF-8; rename it"
     return f"the file cannot be read: {error.strerror or error}"

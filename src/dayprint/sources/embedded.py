@@ -4,6 +4,7 @@ import os
 import re
 import struct
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,11 @@ from PIL import Image
 from PIL.ExifTags import IFD
 from PIL.ExifTags import Base as Tag
 
+from dayprint.memory import is_true_lack_of_memory
 from dayprint.pictures import open_picture
-from dayprint.sources.shots import MAX_SIDECAR_BYTES, Embedded, Stamp, offset_seconds
+from dayprint.sources.shots import MAX_SIDECAR_BYTES, Embedded
+from dayprint.sources.stamps import offset_seconds, plain_time_in_tag, quoted, time_in_tag
 
-_TIME = re.compile(
-    r"(\d{4})[-:/](\d\d)[-:/](\d\d)[T ](\d\d):(\d\d):?(\d\d|)(?:\.\d+)?(Z|[+-]\d\d:\d\d|)"
-)
 # xmp:CreateDate and EXIF's DateTime are left out: editors write the time of the edit there.
 _XMP_TIMES = [
     re.compile(rf"{name}\s*(?:=\s*[\"']|>)([^<\"']+)")
@@ -37,11 +37,26 @@ def read_embedded(path: Path) -> Embedded:
         xmp = image.info.get("xmp") or tags.get(Tag.XMLPacket) or ""
     make, model = _text(tags.get(Tag.Make)), _text(tags.get(Tag.Model))
     repeats_make = model.lower().startswith(make.lower().partition(" ")[0])
-    stamp = _exif_stamp(tags, Tag.DateTimeOriginal, Tag.OffsetTimeOriginal) or _xmp_stamp(xmp)
-    if make and not stamp:
-        stamp = _exif_stamp(tags, Tag.DateTimeDigitized, Tag.OffsetTimeDigitized)
     device = model if repeats_make else f"{make} {model}".strip()
-    return Embedded(stamp, device, has_orientation=Tag.Orientation in tags)
+    stamp = plain_stamp = unread = None
+    for written, source, offset in _written_times(tags, xmp):
+        plain_stamp = plain_stamp or plain_time_in_tag(written, source)
+        if not stamp and (stamp := time_in_tag(written, source)) and offset is not None:
+            stamp = replace(stamp, offset=offset)
+        if not (stamp or unread) and written.strip(": "):  # EXIF spells "unknown" with blanks.
+            unread = f"its {source.upper()} has {quoted(written)}"
+    return Embedded(stamp, device, Tag.Orientation in tags, plain_stamp, unread)
+
+
+def _written_times(tags: dict[int, Any], xmp: object) -> Iterator[tuple[str, str, int | None]]:
+    """Each capture time as written, the best first, with its source and any offset beside it."""
+    yield _exif_time(tags, Tag.DateTimeOriginal, Tag.OffsetTimeOriginal)
+    text = xmp.decode("utf-8", "replace") if isinstance(xmp, bytes) else str(xmp)
+    for pattern in _XMP_TIMES:
+        if found := pattern.search(text):
+            yield found[1].strip(), "xmp", None
+    if _text(tags.get(Tag.Make)):
+        yield _exif_time(tags, Tag.DateTimeDigitized, Tag.OffsetTimeDigitized)
 
 
 def _exif_tags(image: Image.Image) -> dict[int, Any]:
@@ -49,7 +64,9 @@ def _exif_tags(image: Image.Image) -> dict[int, Any]:
         # The base class's method, because PNG's own decodes the picture to look behind it.
         exif = Image.Image.getexif(image)
         return {**exif, **exif.get_ifd(IFD.Exif)}
-    except Exception:  # Damaged EXIF fails in many ways, and the name may still give the time.
+    except Exception as error:  # Damaged EXIF fails in many ways, and the name may give the time.
+        if is_true_lack_of_memory(error):
+            raise MemoryError from error
         return {}
 
 
@@ -73,28 +90,13 @@ def _png_metadata(path: Path) -> dict[str, bytes]:
     return found
 
 
-def _exif_stamp(tags: dict[int, Any], time_tag: int, offset_tag: int) -> Stamp | None:
+def _exif_time(tags: dict[int, Any], time_tag: int, offset_tag: int) -> tuple[str, str, int | None]:
     written = _text(tags.get(time_tag))
-    stamp = _stamp(written, "exif")
     offset = offset_seconds(_text(tags.get(offset_tag)))
     if offset is None and written == _text(tags.get(Tag.DateTime)):
         # OffsetTime belongs to the last edit, so it counts only if there has been none.
         offset = offset_seconds(_text(tags.get(Tag.OffsetTime)))
-    return replace(stamp, offset=offset) if stamp and offset is not None else stamp
-
-
-def _xmp_stamp(xmp: object) -> Stamp | None:
-    text = xmp.decode("utf-8", "replace") if isinstance(xmp, bytes) else str(xmp)
-    for pattern in _XMP_TIMES:
-        if (found := pattern.search(text)) and (stamp := _stamp(found[1].strip(), "xmp")):
-            return stamp
-    return None
-
-
-def _stamp(written: str, source: str) -> Stamp | None:
-    found = _TIME.match(written)
-    stamp = found and Stamp.from_digits(found, source, is_utc=found[7] == "Z")
-    return replace(stamp, offset=offset_seconds(found[7])) if found and stamp else None
+    return written, "exif", offset
 
 
 def _text(value: object) -> str:

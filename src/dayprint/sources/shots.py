@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar, cast
 
 from dayprint.errors import UnreadablePhotoError
 from dayprint.sources.files import find_files
+from dayprint.sources.stamps import Stamp
 
 MAX_LOG_BYTES = 256 * 2**20
 """For a card's one log of all its photos."""
@@ -33,28 +34,6 @@ class Hints:
 
 
 @dataclass(frozen=True)
-class Stamp:
-    """A capture time as it was written, and where."""
-
-    time: dt.datetime
-    source: str
-    is_utc: bool = False
-    offset: int | None = None
-
-    @classmethod
-    def from_digits(cls, found: re.Match[str] | None, source: str, *, is_utc: bool) -> Self | None:
-        """From a match whose first six groups run from year to second, if that is a real time."""
-        if found is None:
-            return None
-        year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
-        try:
-            time = dt.datetime(year, month, day, hour, minute, second)
-        except ValueError:
-            return None
-        return cls(time, source, is_utc) if 1900 <= year < 2100 else None
-
-
-@dataclass(frozen=True)
 class Capture:
     camera: str
     stamp: Stamp
@@ -69,6 +48,10 @@ class Embedded:
     stamp: Stamp | None = None
     device: str = ""
     has_orientation: bool = False
+    plain_stamp: Stamp | None = None
+    """From the tags that are spelled as the standards have it."""
+    unread: str | None = None
+    """Quotes a tag that should give the time, and does not."""
 
 
 @dataclass
@@ -134,14 +117,6 @@ def log_lines(log: Path) -> Iterator[str]:
         raise UnreadablePhotoError(f"{log.name} is over the limit of {MAX_LOG_BYTES >> 20} MB")
     with log.open(encoding="utf-8-sig", errors="replace") as lines:
         yield from iter(lambda: lines.readline(_LONGEST_LOG_LINE), "")
-
-
-def offset_seconds(text: str) -> int | None:
-    """Seconds east of UTC from `+02:00`, `+0200` or `+2`; None if it is no such thing."""
-    found = re.fullmatch(r"([+-])(\d{1,2})(?::?([0-5]\d))?", text)
-    if not found or int(found[2]) > 14:
-        return None
-    return int(found[1] + "1") * (int(found[2]) * 3600 + int(found[3] or 0) * 60)
 
 
 def _list_names(_: Source, folder: Path) -> dict[str, str]:

@@ -7,7 +7,7 @@ import polars as pl
 
 from dayprint.errors import InputError
 from dayprint.schema import TIME
-from dayprint.sources.shots import offset_seconds
+from dayprint.sources.stamps import offset_seconds
 from dayprint.sources.written_dates import DateOrder, UnclearDatesError, read_dates
 
 _PARTS = (

@@ -4,15 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from dayprint.sources.shots import (
-    DATE_DIGITS,
-    TIME_DIGITS,
-    Capture,
-    Shot,
-    Source,
-    log_lines,
-    offset_seconds,
-)
+from dayprint.sources.shots import DATE_DIGITS, TIME_DIGITS, Capture, Shot, Source, log_lines
+from dayprint.sources.stamps import offset_seconds
 
 _NAME = re.compile(rf"B\d{{8}}_[0-9A-Z]+_{DATE_DIGITS}_{TIME_DIGITS}", re.IGNORECASE)
 _ROW = re.compile(r"[\d-]{10}T[\d:]{8}([+-][\d:]{4,5})\s*,\s*(\w+)")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from dayprint.errors import UnreadablePhotoError
 from dayprint.sources.files import PHOTO_SUFFIXES, suffix_of
-from dayprint.sources.shots import Shot, Source, Stamp
+from dayprint.sources.shots import Shot, Source
+from dayprint.sources.stamps import Stamp
 
 _CLOCK = re.compile(r"([01]\d|2[0-3])[0-5]\d[0-5]\d", re.ASCII)
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_. ]?)(\d\d)\2(\d\d)(?!\d)")

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dayprint.errors import UnreadablePhotoError
-from dayprint.sources.shots import Capture, Shot, Source, Stamp, log_lines
+from dayprint.sources.shots import Capture, Shot, Source, log_lines
+from dayprint.sources.stamps import Stamp
 
 Log = dict[str, Stamp]
 

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from dayprint.sources.cameras.sensecam import Log, logged_time
-from dayprint.sources.shots import Capture, Shot, Source, Stamp, log_lines
+from dayprint.sources.shots import Capture, Shot, Source, log_lines
+from dayprint.sources.stamps import Stamp
 
 _CAM = re.compile(r"CAM,(\d{4})/(\d\d)/(\d\d) (\d\d):(\d\d):(\d\d),(\d{8})\.JPG", re.IGNORECASE)
 
