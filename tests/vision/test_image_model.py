@@ -1,14 +1,28 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 from photo_days import view
+from PIL import Image
+from skimage import data as samples
 
 from dayprint.vision import labels
-from dayprint.vision.encoder import ImageEncoder, TextEncoder, shrink
-from dayprint.vision.weights import MODEL_FILES, ModelFiles
+from dayprint.vision.encoder import ImageEncoder, TextEncoder
+from dayprint.vision.weights import ModelFiles
 
 PICTURES = {name: np.asarray(view(name, 0)) for name in ("coffee", "chelsea", "astronaut")}
+# Made by `python -m tools.reference_embeddings`.
+THEIRS = dict(np.load(Path(__file__).with_name("transformers_embeddings.npz")))
+# Rounding to 7 bits adds about 2% of noise in each of 48 products: 14% in all, a cosine of 0.99.
+# Merging tokens is no rounding, and has no such bound: it may cost about five times as much.
+LEAST_COSINE = {"int8": 0.985, "int8-merged": 0.93}
+
+
+def resized_as_by_transformers():
+    for name in THEIRS["pictures"]:
+        image = Image.fromarray(getattr(samples, name)())
+        yield np.asarray(image.resize((224, 224), Image.Resampling.BILINEAR))
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +50,7 @@ def test_scene_probabilities_agree_with_the_best_scene(exact):
     assert labels.best_labels("scene", exact["coffee"][:1]) == ["coffee_shop"]
 
 
-@pytest.mark.parametrize(("precision", "least"), [("int8", 0.985), ("int8-merged", 0.93)])
+@pytest.mark.parametrize(("precision", "least"), LEAST_COSINE.items())
 def test_fast_graphs_stay_near_full_precision_in_any_thread(exact, precision, least):
     encoder = ImageEncoder(ModelFiles(), precision)
     alone = {name: encoder(rgb) for name, rgb in PICTURES.items()}
@@ -74,21 +88,28 @@ def test_a_long_text_is_cut_to_length(text):
     assert np.array_equal(text("word " * 100), text("WORD " * 200))
 
 
-def test_both_towers_match_transformers(exact, text):
-    reason = "opt-in: pip install torch transformers"
-    torch = pytest.importorskip("torch", reason=reason)
-    transformers = pytest.importorskip("transformers", reason=reason)
-    repository = MODEL_FILES["siglip"].repository
-    model = transformers.AutoModel.from_pretrained(repository)
-    given = transformers.AutoProcessor.from_pretrained(repository)(
-        text=["a cup of coffee"],
-        images=[shrink(PICTURES["coffee"])],
-        padding="max_length",
-        max_length=64,
-        return_tensors="pt",
-    )
-    with torch.no_grad():
-        theirs = model(**given)
-    assert exact["coffee"][0] == pytest.approx(theirs.image_embeds[0].numpy(), abs=1e-4)
-    assert text("a cup of coffee") == pytest.approx(theirs.text_embeds[0].numpy(), abs=1e-4)
-    assert pytest.approx(model.logit_scale.exp().item(), abs=0.01) == labels.LOGIT_SCALE
+def test_the_image_tower_matches_transformers():
+    # Float32 keeps seven digits, and twelve blocks of sums in another order may cost three.
+    ours = list(map(ImageEncoder(ModelFiles(), "fp32"), resized_as_by_transformers()))
+    assert np.array(ours) == pytest.approx(THEIRS["picture_embeddings"], abs=1e-4)
+
+
+@pytest.mark.parametrize(("precision", "least"), LEAST_COSINE.items())
+def test_the_fast_graphs_stay_near_transformers(precision, least):
+    ours = list(map(ImageEncoder(ModelFiles(), precision), resized_as_by_transformers()))
+    cosines = ours @ THEIRS["picture_embeddings"].T
+    assert cosines.diagonal().min() > least
+    # The bound says something only if another picture would miss it.
+    assert cosines[~np.eye(len(ours), dtype=bool)].max() < least
+
+
+def test_our_quicker_resizing_costs_no_more_than_integers_do():
+    encoder = ImageEncoder(ModelFiles(), "fp32")
+    for name, theirs in zip(THEIRS["pictures"], THEIRS["picture_embeddings"], strict=True):
+        assert encoder(getattr(samples, name)()) @ theirs > LEAST_COSINE["int8"]
+
+
+def test_the_text_tower_matches_transformers(text):
+    ours = [text(str(words)) for words in THEIRS["texts"]]
+    assert np.array(ours) == pytest.approx(THEIRS["text_embeddings"], abs=1e-4)
+    assert pytest.approx(THEIRS["logit_scale"], abs=0.01) == labels.LOGIT_SCALE
