@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from dayprint.vision import labels
-from dayprint.vision.faces.descriptors import RECIPES, align
+from dayprint.vision.faces.descriptors import ALIGNMENTS, align
 from dayprint.vision.runtime import compile_model, onnx_runtime
 from dayprint.vision.weights import MODEL_FILES, ModelFiles
 
@@ -75,7 +75,7 @@ def main(runtime, photos, graph):
             detector.setInputSize(small.shape[1::-1])
             found = detector.detect(cv2.cvtColor(small, cv2.COLOR_RGB2BGR))[1]
             for face in [] if found is None else found:
-                aligned = align(small, face[4:14].reshape(5, 2), RECIPES["intel"])
+                aligned = align(small, face[4:14].reshape(5, 2), ALIGNMENTS["intel"])
                 faces.append(describe(np.float32(aligned[None, :, :, ::-1]).transpose(0, 3, 1, 2)))
     print(f"{len(scenes)} photos, {len(faces)} faces")
 

@@ -16,7 +16,7 @@ from dayprint.errors import InputError
 from dayprint.pictures import Picture, decode
 from dayprint.social.vectors import SCALES
 from dayprint.vision.faces import FaceFinder
-from dayprint.vision.faces.descriptors import RECIPES, align
+from dayprint.vision.faces.descriptors import ALIGNMENTS, align
 from dayprint.vision.faces.detection import overlaps
 from dayprint.vision.faces.yunet import YuNet
 from dayprint.vision.weights import ModelFiles
@@ -62,15 +62,15 @@ def test_yunet_is_read_as_opencv_reads_it(rgb):
     assert [*ours.xywh, *ours.landmarks.ravel(), ours.score] == pytest.approx(expected, abs=0.02)
 
 
-@pytest.mark.parametrize("recipe", RECIPES.values())
+@pytest.mark.parametrize("alignment", ALIGNMENTS.values())
 @pytest.mark.parametrize("turn", [1, 0.6 + 0.3j, 3 - 1j])
-def test_alignment_brings_the_landmarks_to_the_template(recipe, turn):
-    points = np.array(recipe.template) @ [1, 1j] * turn + (150 + 200j)
+def test_alignment_brings_the_landmarks_to_the_template(alignment, turn):
+    points = np.array(alignment.template) @ [1, 1j] * turn + (150 + 200j)
     landmarks = np.column_stack([points.real, points.imag])
     columns, rows = np.meshgrid(np.arange(720), np.arange(720))
     ramps = np.uint8(np.dstack([columns, rows, rows]) / 3)  # Each pixel's colour is its place.
-    aligned = align(ramps, landmarks, recipe)
-    shown = [aligned[round(y), round(x), :2] * 3.0 + 1 for x, y in recipe.template]
+    aligned = align(ramps, landmarks, alignment)
+    shown = [aligned[round(y), round(x), :2] * 3.0 + 1 for x, y in alignment.template]
     assert np.abs(shown - landmarks).max() < 4
 
 
@@ -122,7 +122,8 @@ def test_counting_keeps_nothing_that_identifies(detector):
     assert (face.descriptor, face.crop) == (None, None)
 
 
-def test_boxes_for_blurring_cover_the_face(finder):
+def test_boxes_for_blurring_cover_the_face():
+    finder = FaceFinder(model_file("yunet"), None)
     assert overlaps(np.array(finder.find_boxes(ASTRONAUT)), HER_FACE).max() > 0.6
 
 

@@ -47,9 +47,6 @@ class ViolaJones:
         # Beside a better face, a doubtful one is mostly a fold in that person's clothes.
         return found[:1] + [one for one in found[1:_MOST_FACES] if one.score >= _score(_SURE_VOTES)]
 
-    def detect_generously(self, rgb: Pixels) -> list[Detection]:
-        return _vote(self._candidates(rgb, max(rgb.shape[:2]) / _FINEST))
-
     def _candidates(self, rgb: Pixels, factor: float) -> Floats:
         grey = cv2.cvtColor(reduce_by(rgb, factor), cv2.COLOR_RGB2GRAY)
         even = np.pad(cv2.createCLAHE(3.0, (3, 3)).apply(grey), _BORDER, "edge")

@@ -23,7 +23,7 @@ MEAN_FACE = Path(__file__).parent.parent / "measured" / "mean_face.npy"
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Alignment:
     """How a network wants its faces."""
 
     size: int
@@ -32,11 +32,11 @@ class Recipe:
     """Where the five landmarks belong, in pixels."""
 
 
-RECIPES = {
-    "sface": Recipe(
+ALIGNMENTS = {
+    "sface": Alignment(
         112, False, ((38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.37), (70.73, 92.20))
     ),
-    "intel": Recipe(
+    "intel": Alignment(
         128,
         True,
         ((40.40, 59.08), (87.37, 59.08), (64.04, 81.98), (44.74, 105.56), (83.64, 105.56)),
@@ -44,7 +44,7 @@ RECIPES = {
 }
 
 
-def aligned_descriptor(recipe: Recipe, file: Path) -> Describe:
+def aligned_descriptor(alignment: Alignment, file: Path) -> Describe:
     graph = file.with_suffix(".xml") if file.suffix == ".bin" else file
     try:
         model = compile_model(graph)
@@ -53,8 +53,8 @@ def aligned_descriptor(recipe: Recipe, file: Path) -> Describe:
 
     def describe(rgb: Pixels, face: Detection) -> Floats:
         assert face.landmarks is not None
-        aligned = align(rgb, face.landmarks, recipe).transpose(2, 0, 1)
-        given = np.ascontiguousarray(aligned[::-1] if recipe.bgr else aligned, np.float32)
+        aligned = align(rgb, face.landmarks, alignment).transpose(2, 0, 1)
+        given = np.ascontiguousarray(aligned[::-1] if alignment.bgr else aligned, np.float32)
         # Left at its own length, which is greater the better the network could see the face.
         return next(iter(model(given[None]).values())).ravel()
 
@@ -78,12 +78,12 @@ def embed_face(embed: Embed, rgb: Pixels, face: Detection) -> Floats:
     return embed(cut_out(rgb, face, 224, 1.3))
 
 
-def align(rgb: Pixels, landmarks: Floats, recipe: Recipe) -> Pixels:
+def align(rgb: Pixels, landmarks: Floats, alignment: Alignment) -> Pixels:
     """Turn, scale and shift the face so that its landmarks come nearest to the template."""
     # With points as complex numbers, the best such map is a straight line fitted through them.
-    source, target = landmarks @ [1, 1j], np.array(recipe.template) @ [1, 1j]
+    source, target = landmarks @ [1, 1j], np.array(alignment.template) @ [1, 1j]
     (turn, shift), *_ = np.linalg.lstsq(np.column_stack([source, np.ones(5)]), target)
-    return _warp(rgb, turn, shift, recipe.size)
+    return _warp(rgb, turn, shift, alignment.size)
 
 
 def cut_out(rgb: Pixels, face: Detection, size: int, reach: float) -> Pixels:

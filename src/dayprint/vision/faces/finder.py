@@ -13,7 +13,7 @@ from dayprint.pictures import Picture, Pixels
 from dayprint.vision.encoder import ImageEncoder
 from dayprint.vision.faces.cascades import ViolaJones
 from dayprint.vision.faces.descriptors import (
-    RECIPES,
+    ALIGNMENTS,
     Describe,
     DescriptorName,
     aligned_descriptor,
@@ -74,8 +74,8 @@ class FaceFinder:
         self._describe: Describe | None = None
         if descriptor == "basic" and encoder:
             self._describe = basic_descriptor(encoder)
-        elif descriptor in RECIPES and detector and descriptor_file:
-            self._describe = aligned_descriptor(RECIPES[descriptor], descriptor_file)
+        elif descriptor in ALIGNMENTS and detector and descriptor_file:
+            self._describe = aligned_descriptor(ALIGNMENTS[descriptor], descriptor_file)
         elif descriptor:
             raise InputError(f"A model that --faces {descriptor} needs is missing.")
 
@@ -100,6 +100,7 @@ class FaceFinder:
 
     def find_boxes(self, rgb: Pixels) -> list[Box]:
         """Boxes (x, y, w, h) to blur in `rgb`: doubtful faces too, and some of them twice."""
+        assert isinstance(self._detector, YuNet), "Viola–Jones misses too many faces to blur by"
         found = self._detector.detect_generously(rgb)
         boxes = [_inside(one.xywh, rgb.shape[1], rgb.shape[0]) for one in found]
         return sorted(box for box in boxes if min(box[2:]) > 0)
