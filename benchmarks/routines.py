@@ -18,7 +18,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks import routines_real
 from dayprint.routines import RoutineSettings, find_routines
-from dayprint.routines.moments import build_moments, main_pattern
+from dayprint.routines.observed.observations import build_observations, main_pattern
 from dayprint.routines.settings import METHODS
 from dayprint.simulation import Camera, random_life, simulate
 from dayprint.timeline import build_timeline
@@ -40,8 +40,8 @@ def slot_f1(photos: pl.DataFrame, slots: pl.DataFrame) -> dict[str, float]:
     For `F1` a pattern stands for the habit that it overlaps most. For `one-to-one F1`, a habit
     split over several patterns is credited with only one of them.
     """
-    moments = build_moments(photos, RoutineSettings().slot_minutes)
-    habit = main_pattern(moments.with_columns(pattern=pl.col("habit").fill_null(-1))) + 1
+    observations = build_observations(photos, RoutineSettings().slot_minutes)
+    habit = main_pattern(observations.with_columns(pattern=pl.col("habit").fill_null(-1))) + 1
     pattern = slots["pattern"].fill_null(0).to_numpy()
     counts = np.zeros((habit.max() + 1, pattern.max() + 1))
     np.add.at(counts, (habit, pattern), 1)

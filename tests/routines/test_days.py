@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from routines.diaries import MONDAY, aimless_days, analyse, diary
 
 from dayprint.routines import RoutineSettings, find_routines, view_change
-from dayprint.routines.episodes import best_cuts
+from dayprint.routines.observed.episodes import best_cuts
 from dayprint.timeline import build_timeline
 
 

@@ -5,8 +5,13 @@ import polars as pl
 import pytest
 from sklearn.metrics import silhouette_samples
 
-from dayprint.routines.paper import grow, smooth
-from dayprint.routines.scores import SlotDistance, representativeness, score_patterns, silhouettes
+from dayprint.routines.methods.paper import grow, smooth
+from dayprint.routines.patterns.scores import (
+    SlotDistance,
+    representativeness,
+    score_patterns,
+    silhouettes,
+)
 
 SCHEMA = {"scene": pl.String, "activity": pl.String, "objects": pl.List(pl.String)}
 DESK = ("office", "working", ["laptop", "cup"])

@@ -5,8 +5,8 @@ from routines.diaries import aimless_days, analyse, diary
 
 from benchmarks.routines import slot_f1
 from benchmarks.routines_real import read_table, turn_days
-from dayprint.routines.chance import CELLS, weigh_evidence
-from dayprint.routines.weekdays import name_weekdays, usual_weekdays
+from dayprint.routines.methods.robust.chance import CELLS, weigh_evidence
+from dayprint.routines.patterns.weekdays import name_weekdays, usual_weekdays
 from dayprint.simulation import Camera, random_life, simulate
 from dayprint.timeline import build_timeline
 

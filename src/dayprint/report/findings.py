@@ -6,7 +6,7 @@ from statistics import median
 from dayprint.report.habits import TimeUse
 from dayprint.report.wearer import FEWEST_DAYS, Wearer
 from dayprint.report.words import count, duration, listed, percent, short, tenths
-from dayprint.routines.regularity import DAYS_TO_JUDGE
+from dayprint.routines.days.regularity import DAYS_TO_JUDGE
 
 Finding = tuple[str, str]
 """A topic and its sentences."""

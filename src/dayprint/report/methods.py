@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from dayprint.report.words import count, listed
-from dayprint.routines.robust import ANY_ROUTINE_AT
+from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
 from dayprint.timeline import LONGEST_WORN_GAP
 

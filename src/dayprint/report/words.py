@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from dayprint.routines.describe import in_words
+from dayprint.routines.words import in_words
 
 UNKNOWN = "unknown"
 # Spelt out, since `strftime` follows the machine's locale.

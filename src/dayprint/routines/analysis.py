@@ -4,19 +4,26 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from dayprint.routines import describe, time_use
-from dayprint.routines.dbscan import SceneProbabilities, find_dbscan_patterns
-from dayprint.routines.episodes import find_episodes
-from dayprint.routines.events import find_events
-from dayprint.routines.moments import build_moments, clock, main_pattern, summarise
-from dayprint.routines.paper import find_paper_patterns
-from dayprint.routines.profiles import Ints, Profiles, build_profiles
-from dayprint.routines.regularity import judge_days
-from dayprint.routines.robust import find_robust_patterns
-from dayprint.routines.scores import SlotDistance, score_patterns, silhouettes
+from dayprint.routines.arrays import Ints
+from dayprint.routines.days import time_use
+from dayprint.routines.days.events import find_events
+from dayprint.routines.days.regularity import judge_days
+from dayprint.routines.days.transitions import find_transitions
+from dayprint.routines.methods.dbscan import SceneProbabilities, find_dbscan_patterns
+from dayprint.routines.methods.paper import find_paper_patterns
+from dayprint.routines.methods.robust.search import find_robust_patterns
+from dayprint.routines.observed.episodes import find_episodes
+from dayprint.routines.observed.mixes import LabelMixes, build_mixes
+from dayprint.routines.observed.observations import (
+    build_observations,
+    clock,
+    main_pattern,
+    summarise,
+)
+from dayprint.routines.patterns import describe
+from dayprint.routines.patterns.scores import SlotDistance, score_patterns, silhouettes
 from dayprint.routines.settings import RoutineSettings
 from dayprint.routines.tables import TABLES
-from dayprint.routines.transitions import find_transitions
 from dayprint.schema import Tables
 from dayprint.timeline import DAY_START_HOUR, worn_days
 
@@ -24,7 +31,7 @@ from dayprint.timeline import DAY_START_HOUR, worn_days
 @dataclass(frozen=True)
 class _Found:
     pattern: Ints
-    """Each moment's pattern, from 0 in the order found, or else -1."""
+    """Each observation's pattern, from 0 in the order found, or else -1."""
     evidence: pl.DataFrame | None = None
     diagnostics: Tables = field(default_factory=dict)
     threshold: float | None = None
@@ -43,9 +50,9 @@ def find_routines(
     `scene_probabilities` serves the DBSCAN baseline, which without it uses label shares.
     """
     days = worn_days(photos, valid_hours)
-    moments = build_moments(photos, settings.slot_minutes)
+    observations = build_observations(photos, settings.slot_minutes)
     slots = summarise(
-        moments, "day", "slot", first=pl.col("minute").min(), last=pl.col("minute").max()
+        observations, "day", "slot", first=pl.col("minute").min(), last=pl.col("minute").max()
     ).with_columns(
         start=clock(pl.col("slot") * settings.slot_minutes, day_start_hour),
         pattern=pl.lit(None, pl.Int32),
@@ -56,14 +63,17 @@ def find_routines(
         "routine_summary": pl.DataFrame({"patterns": 0}),
         "time_use": time_use.count_minutes(photos),
     }
-    if moments.height:
-        profiles = build_profiles(moments)
-        moments = moments.with_columns(episode=find_episodes(moments, profiles))
-        tables |= {"events": find_events(photos, moments), "transitions": find_transitions(moments)}
+    if observations.height:
+        mixes = build_mixes(observations)
+        observations = observations.with_columns(episode=find_episodes(observations, mixes))
+        tables |= {
+            "events": find_events(photos, observations),
+            "transitions": find_transitions(observations),
+        }
         # Without labels, nothing is known about routines: that is not the same as having none.
-        if profiles.labels.height:
-            found = _search(moments, slots, profiles, settings, scene_probabilities)
-            tables |= _explain(found, moments, slots, profiles, days, settings, day_start_hour)
+        if mixes.labels.height:
+            found = _search(observations, slots, mixes, settings, scene_probabilities)
+            tables |= _explain(found, observations, slots, mixes, days, settings, day_start_hour)
 
     tables["routine_summary"] = tables["routine_summary"].with_columns(
         method=pl.lit(settings.method), slots=slots.height
@@ -79,18 +89,18 @@ def find_routines(
 
 
 def _search(
-    moments: pl.DataFrame,
+    observations: pl.DataFrame,
     slots: pl.DataFrame,
-    profiles: Profiles,
+    mixes: LabelMixes,
     settings: RoutineSettings,
     scene_probabilities: SceneProbabilities | None,
 ) -> _Found:
-    row = moments["slot_row"].to_numpy()
+    row = observations["slot_row"].to_numpy()
     if settings.method == "dbscan":
-        pattern = find_dbscan_patterns(moments, slots, profiles, settings, scene_probabilities)
+        pattern = find_dbscan_patterns(observations, slots, mixes, settings, scene_probabilities)
         return _Found(pattern[row])
     if settings.method == "robust":
-        return _Found(*find_robust_patterns(moments, profiles, settings))
+        return _Found(*find_robust_patterns(observations, mixes, settings))
     result = find_paper_patterns(slots, settings)
     x, y = result.positions.T
     diagnostics = {
@@ -107,34 +117,34 @@ def _search(
 
 def _explain(
     found: _Found,
-    moments: pl.DataFrame,
+    observations: pl.DataFrame,
     slots: pl.DataFrame,
-    profiles: Profiles,
+    mixes: LabelMixes,
     days: pl.DataFrame,
     settings: RoutineSettings,
     day_start_hour: int,
 ) -> Tables:
-    moments = moments.with_columns(pattern=found.pattern)
-    by_slot = main_pattern(moments)
-    order = describe.find_occurrences(moments.filter(pl.col("pattern") >= 0))
+    observations = observations.with_columns(pattern=found.pattern)
+    by_slot = main_pattern(observations)
+    order = describe.find_occurrences(observations.filter(pl.col("pattern") >= 0))
     order = order.group_by("pattern").agg(pl.col("first").median()).sort("first", "pattern")
     number = pl.col("pattern").replace_strict(
         order["pattern"], range(1, order.height + 1), default=None, return_dtype=pl.Int32
     )
     silhouette = silhouettes(SlotDistance(slots), by_slot)
-    moments = moments.with_columns(number)
+    observations = observations.with_columns(number)
     slots = slots.with_columns(pattern=by_slot, silhouette=pl.Series(silhouette, nan_to_null=True))
     slots = slots.with_columns(number)
 
-    occurrences = describe.find_occurrences(moments)
+    occurrences = describe.find_occurrences(observations)
     patterns = describe.describe_patterns(
-        moments, slots, occurrences, settings.slot_minutes, day_start_hour
+        observations, slots, occurrences, settings.slot_minutes, day_start_hour
     )
     if found.evidence is not None:
         evidence = found.evidence.with_columns(number)
         patterns = patterns.join(evidence, on="pattern", maintain_order="left")
     in_patterns = occurrences.group_by("day").agg(minutes_in_patterns=pl.col("minutes").sum())
-    days = judge_days(moments, profiles, days).join(in_patterns, on="day", how="left").sort("day")
+    days = judge_days(observations, mixes, days).join(in_patterns, on="day", how="left").sort("day")
     observed = pl.col("day").is_in(slots["day"].implode())
     summary = days.select(
         regularity=pl.col("regularity").filter("valid").mean(),
@@ -146,7 +156,7 @@ def _explain(
         "slots": slots,
         "patterns": patterns,
         "occurrences": occurrences,
-        "typical_photos": describe.find_typical_photos(moments, profiles),
+        "typical_photos": describe.find_typical_photos(observations, mixes),
         "routine_days": days.with_columns(
             pl.when(observed).then(pl.col("minutes_in_patterns").fill_null(0))
         ),

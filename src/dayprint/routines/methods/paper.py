@@ -13,8 +13,8 @@ import polars as pl
 import scipy
 
 from dayprint.errors import InputError
-from dayprint.routines.profiles import Floats, Ints, Mask
-from dayprint.routines.scores import SlotDistance, score_patterns, silhouettes
+from dayprint.routines.arrays import Floats, Ints, Mask
+from dayprint.routines.patterns.scores import SlotDistance, score_patterns, silhouettes
 from dayprint.routines.settings import RoutineSettings
 
 MOST_SLOTS = 2000

@@ -4,17 +4,17 @@ import numpy as np
 import polars as pl
 import scipy
 
-from dayprint.routines.moments import summarise
+from dayprint.routines.days.time_use import states
+from dayprint.routines.observed.observations import summarise
 from dayprint.routines.tables import TABLES
-from dayprint.routines.time_use import states
 
 LEAST_DAYS = 3
 SIGNIFICANCE = 0.05
 
 
-def find_transitions(moments: pl.DataFrame) -> pl.DataFrame:
+def find_transitions(observations: pl.DataFrame) -> pl.DataFrame:
     """Changes are counted between episodes, so that a flickering label makes none."""
-    episodes = summarise(moments, "run", "day", "episode")
+    episodes = summarise(observations, "run", "day", "episode")
     found = [
         _beyond_chance(changes).with_columns(kind=pl.lit(kind))
         for kind, state in states(episodes).items()

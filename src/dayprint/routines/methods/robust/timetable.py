@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from dayprint.routines.chance import CELL_MINUTES, CELLS, Evidence, weigh_evidence
-from dayprint.routines.contexts import memberships
-from dayprint.routines.profiles import Floats, Ints, Mask, number_groups
-from dayprint.routines.weekdays import usual_weekdays
+from dayprint.routines.arrays import Floats, Ints, Mask, number_groups
+from dayprint.routines.methods.robust.chance import CELL_MINUTES, CELLS, Evidence, weigh_evidence
+from dayprint.routines.methods.robust.contexts import memberships
+from dayprint.routines.patterns.weekdays import usual_weekdays
 
 # To fill a day is to take this share of it, or this share of what other patterns have left of it.
 ALL_DAY_SHARE = 0.7
@@ -50,17 +50,17 @@ class Candidate:
 class Timetable:
     """Arrays have an entry a piece: up to five minutes of one episode."""
 
-    def __init__(self, moments: pl.DataFrame, likeness: Floats, min_days: int) -> None:
+    def __init__(self, observations: pl.DataFrame, likeness: Floats, min_days: int) -> None:
         """`likeness` is episodes × contexts."""
-        self._piece_of = number_groups(moments, "episode", pl.col("minute") // 5)
-        pieces = moments[np.unique(self._piece_of, return_index=True)[1]]
+        self._piece_of = number_groups(observations, "episode", pl.col("minute") // 5)
+        pieces = observations[np.unique(self._piece_of, return_index=True)[1]]
         # Even a weekly habit turns up once a fortnight, so rarer things need no test.
         self._min_days = max(min_days, pieces["day"].n_unique() // 14)
         self._episode = pieces["episode"].to_numpy()
         self._likeness = likeness
         self._belongs = memberships(likeness)
         self._minute = pieces["minute"].to_numpy()
-        self._minutes = np.bincount(self._piece_of, moments["weight"].to_numpy()) / 60_000
+        self._minutes = np.bincount(self._piece_of, observations["weight"].to_numpy()) / 60_000
         self._day = number_groups(pieces, "day")
         self._cell = self._day * CELLS + (self._minute // CELL_MINUTES).astype(np.int64)
         self._weekday = pieces["day"].unique().sort().dt.weekday().to_numpy() - 1
@@ -72,7 +72,7 @@ class Timetable:
         self._judged = np.zeros((likeness.shape[1], CELLS), dtype=bool)
 
     def patterns(self) -> Ints:
-        """Each moment's pattern, or -1."""
+        """Each observation's pattern, or -1."""
         return self._pattern[self._piece_of]
 
     def propose(self, context: int) -> Candidate | None:

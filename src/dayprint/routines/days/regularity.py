@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from dayprint.routines.describe import in_words
-from dayprint.routines.profiles import Floats, Ints, Profiles, number_groups
+from dayprint.routines.arrays import Floats, Ints, number_groups
+from dayprint.routines.observed.mixes import LabelMixes
+from dayprint.routines.words import in_words
 
 # Unusual is this share of the expected regularity or less, and this many robust deviations below.
 UNUSUAL_SHARE = 2 / 3
@@ -14,16 +15,16 @@ _DAYS_OF_A_TYPE = 4
 _CELL_MINUTES = 30
 
 
-def judge_days(moments: pl.DataFrame, profiles: Profiles, days: pl.DataFrame) -> pl.DataFrame:
+def judge_days(observations: pl.DataFrame, mixes: LabelMixes, days: pl.DataFrame) -> pl.DataFrame:
     """Add `regularity`, `unusual` and `unusual_because` to `days`, which has `day` and `valid`."""
     time = (pl.col("minute") // _CELL_MINUTES).alias("time")
-    cell = number_groups(moments, "day", time)
-    cells = moments[np.unique(cell, return_index=True)[1]].select("day", time)
+    cell = number_groups(observations, "day", time)
+    cells = observations[np.unique(cell, return_index=True)[1]].select("day", time)
     weekend = pl.col("day").dt.weekday() > 5
     enough = days.select(pl.min_horizontal(weekend.sum(), (~weekend).sum())).item()
     peers = number_groups(cells, "time", weekend & (enough >= _DAYS_OF_A_TYPE))
 
-    vectors = profiles.vectors(cell)
+    vectors = mixes.vectors(cell)
     likeness = np.einsum("ij,ij->i", vectors, _mean_of_others(vectors, peers))
     likeness[~vectors.any(axis=1)] = np.nan
     weight, known = pl.col("weight"), pl.col("likeness").is_not_null()
@@ -31,7 +32,7 @@ def judge_days(moments: pl.DataFrame, profiles: Profiles, days: pl.DataFrame) ->
     judged = (
         cells.with_columns(
             likeness=pl.Series(likeness, nan_to_null=True).clip(0, 1),
-            weight=profiles.minutes(cell),
+            weight=mixes.minutes(cell),
             peers=peers,
         )
         .with_columns(expected=pl.col("likeness").median().over("peers"))
@@ -49,11 +50,11 @@ def judge_days(moments: pl.DataFrame, profiles: Profiles, days: pl.DataFrame) ->
         unusual=pl.when(ratio.count() >= DAYS_TO_JUDGE).then(unusual)
     )
 
-    labels = profiles.labels.with_row_index().filter(~pl.col("family"))
+    labels = mixes.labels.with_row_index().filter(~pl.col("family"))
     labels = labels.filter(pl.col("kind") == pl.col("kind").first())
-    shares = profiles.shares(cell)[:, labels["index"].to_numpy()].toarray()
+    shares = mixes.shares(cell)[:, labels["index"].to_numpy()].toarray()
     usual = _mean_of_others(shares, peers)
-    hours = profiles.minutes(cell) / 60 * ~np.isnan(likeness)
+    hours = mixes.minutes(cell) / 60 * ~np.isnan(likeness)
     reasons = {}
     for day in days.filter("unusual")["day"]:
         rows = np.flatnonzero(cells["day"] == day)

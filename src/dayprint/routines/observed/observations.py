@@ -1,17 +1,17 @@
 """The observed time of one wearer, and its main labels over any period.
 
-A moment is a usable photo, or a minute of a diary. To the timeline's columns it adds:
+An observation is a usable photo, or a minute of a diary. To the timeline's columns it adds:
 
 - `end`: the wall clock at its end, which for a photo is its time.
 - `weight`: its milliseconds, but at least a second's worth, so that a lone photo still has a say.
   Whole numbers add up alike in any order, which keeps ties, and so results, repeatable.
-- `run`: a number shared by moments of one day with no unobserved time between them.
+- `run`: a number shared by observations of one day with no unobserved time between them.
 - `slot`: its slot's number within the day. `slot_row`: its slot's number over all days.
 """
 
 import polars as pl
 
-from dayprint.routines.profiles import Ints, number_groups
+from dayprint.routines.arrays import Ints, number_groups
 from dayprint.timeline import LONGEST_WORN_GAP
 
 MINUTES_A_DAY = 24 * 60
@@ -19,35 +19,35 @@ OBJECT_SHARE = 6
 """An object counts when seen in more than one part in this many: ten photos of the paper's 60."""
 
 
-def build_moments(photos: pl.DataFrame, slot_minutes: int) -> pl.DataFrame:
+def build_observations(photos: pl.DataFrame, slot_minutes: int) -> pl.DataFrame:
     lasts = pl.duration(microseconds=(pl.col("seconds") * (pl.col("span") > 0) * 1e6).round())
     broken = (
         (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
         | (pl.col("day") != pl.col("day").shift())
         | (pl.col("stretch") != pl.col("stretch").shift())
     )
-    moments = photos.filter("usable").with_columns(
+    observations = photos.filter("usable").with_columns(
         end=pl.col("time") + lasts,
         weight=(pl.col("seconds") * 1000).round().clip(lower_bound=1000).cast(pl.Int64),
         run=broken.fill_null(False).cum_sum(),
         slot=(pl.col("minute") // slot_minutes).cast(pl.Int64),
     )
-    return moments.with_columns(slot_row=number_groups(moments, "day", "slot"))
+    return observations.with_columns(slot_row=number_groups(observations, "day", "slot"))
 
 
-def summarise(moments: pl.DataFrame, *by: str, **more: pl.Expr) -> pl.DataFrame:
+def summarise(observations: pl.DataFrame, *by: str, **more: pl.Expr) -> pl.DataFrame:
     """A row a group, in order: `photos`, `minutes`, the main labels, and whatever `more` asks."""
     weight = pl.col("weight")
-    groups = moments.group_by(by).agg(
+    groups = observations.group_by(by).agg(
         photos=pl.len(),
         minutes=pl.col("seconds").sum() / 60,
         looked=weight.filter(pl.col("objects").is_not_null()).sum(),
         **more,
     )
     for kind in ("scene", "activity", "place"):
-        main = _ranked(moments, by, kind).group_by(by).agg(pl.col(kind).first())
+        main = _ranked(observations, by, kind).group_by(by).agg(pl.col(kind).first())
         groups = groups.join(main, on=by, how="left")
-    seen = moments.select(*by, "weight", pl.col("objects").list.unique())
+    seen = observations.select(*by, "weight", pl.col("objects").list.unique())
     frequent = (
         _ranked(seen.explode("objects", empty_as_null=True), by, "objects")
         .join(groups.select(*by, "looked"), on=by, maintain_order="left")
@@ -63,10 +63,10 @@ def summarise(moments: pl.DataFrame, *by: str, **more: pl.Expr) -> pl.DataFrame:
     )
 
 
-def main_pattern(moments: pl.DataFrame) -> Ints:
+def main_pattern(observations: pl.DataFrame) -> Ints:
     """The `pattern` that fills most of each `slot_row`, where -1 stands for none."""
     return (
-        moments.group_by("slot_row", "pattern")
+        observations.group_by("slot_row", "pattern")
         .agg(pl.col("weight").sum())
         .sort("slot_row", "weight", "pattern")
         .unique("slot_row", keep="last", maintain_order=True)["pattern"]
@@ -80,9 +80,9 @@ def clock(minute: pl.Expr, day_start_hour: int) -> pl.Expr:
     return pl.time(of_day // 60, of_day % 60).dt.strftime("%H:%M")
 
 
-def _ranked(moments: pl.DataFrame, by: tuple[str, ...], kind: str) -> pl.DataFrame:
+def _ranked(observations: pl.DataFrame, by: tuple[str, ...], kind: str) -> pl.DataFrame:
     return (
-        moments.group_by(*by, kind)
+        observations.group_by(*by, kind)
         .agg(pl.col("weight").sum())
         .drop_nulls(kind)
         .sort("weight", kind, descending=[True, False])

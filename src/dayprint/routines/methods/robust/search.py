@@ -7,12 +7,13 @@ are tested in the time left, so a pastime is no habit just because work pushes i
 import numpy as np
 import polars as pl
 
-from dayprint.routines.chance import pooled_p_value
-from dayprint.routines.contexts import find_contexts
-from dayprint.routines.moments import main_pattern
-from dayprint.routines.profiles import Ints, Profiles
+from dayprint.routines.arrays import Ints
+from dayprint.routines.methods.robust.chance import pooled_p_value
+from dayprint.routines.methods.robust.contexts import find_contexts
+from dayprint.routines.methods.robust.timetable import Candidate, Timetable
+from dayprint.routines.observed.mixes import LabelMixes
+from dayprint.routines.observed.observations import main_pattern
 from dayprint.routines.settings import RoutineSettings
-from dayprint.routines.timetable import Candidate, Timetable
 
 ANY_ROUTINE_AT = 0.01
 """The share of wearers without routines for whom the search goes ahead all the same."""
@@ -21,17 +22,19 @@ LEAST_ODDS_RATIO = 1.5
 
 
 def find_robust_patterns(
-    moments: pl.DataFrame, profiles: Profiles, settings: RoutineSettings
+    observations: pl.DataFrame, mixes: LabelMixes, settings: RoutineSettings
 ) -> tuple[Ints, pl.DataFrame]:
-    """Each moment's pattern, from 0 or else -1, and a table of the evidence for each pattern."""
-    episode = moments["episode"].to_numpy()
-    vectors = profiles.vectors(episode)
-    centres = find_contexts(vectors, profiles.minutes(episode))
-    timetable = Timetable(moments, vectors @ centres.T, settings.min_days)
+    """Each observation's pattern, from 0 or else -1, and a table of the evidence for each pattern."""
+    episode = observations["episode"].to_numpy()
+    vectors = mixes.vectors(episode)
+    centres = find_contexts(vectors, mixes.minutes(episode))
+    timetable = Timetable(observations, vectors @ centres.T, settings.min_days)
     patterns = _take_steadiest_first(timetable, len(centres), settings.false_discovery_rate)
     timetable.admit_mislabelled(patterns)
     timetable.bridge_interruptions()
-    return _keep_whole_slots(moments, timetable.patterns(), settings.min_days), _evidence(patterns)
+    return _keep_whole_slots(observations, timetable.patterns(), settings.min_days), _evidence(
+        patterns
+    )
 
 
 def _take_steadiest_first(timetable: Timetable, contexts: int, rate: float) -> list[Candidate]:
@@ -72,15 +75,15 @@ def _discoveries(candidates: list[Candidate], earlier: int, rate: float) -> list
     ]
 
 
-def _keep_whole_slots(moments: pl.DataFrame, pattern: Ints, min_days: int) -> Ints:
+def _keep_whole_slots(observations: pl.DataFrame, pattern: Ints, min_days: int) -> Ints:
     """Drop occurrences too brief to win a slot, so that slots and patterns tell one story."""
-    moments = moments.select("day", "slot_row", "weight", pattern=pattern)
-    wins = pl.lit(main_pattern(moments)[moments["slot_row"]]) == pl.col("pattern")
-    moments = moments.with_columns(wins=wins).with_columns(
+    observations = observations.select("day", "slot_row", "weight", pattern=pattern)
+    wins = pl.lit(main_pattern(observations)[observations["slot_row"]]) == pl.col("pattern")
+    observations = observations.with_columns(wins=wins).with_columns(
         kept=pl.col("wins").any().over("pattern", "day"),
         often=pl.col("day").filter("wins").n_unique().over("pattern") >= min_days,
     )
-    return np.where(moments["kept"] & moments["often"], pattern, -1)
+    return np.where(observations["kept"] & observations["often"], pattern, -1)
 
 
 def _evidence(patterns: list[Candidate]) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from dayprint.routines.profiles import Ints, Mask
+from dayprint.routines.arrays import Ints, Mask
 
 _NAMES = np.array(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
 _ANY_DAY = np.ones(7, dtype=bool)

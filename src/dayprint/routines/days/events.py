@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from dayprint.routines.episodes import best_cuts
-from dayprint.routines.moments import summarise
-from dayprint.routines.profiles import Floats, unit
+from dayprint.routines.arrays import Floats, unit
+from dayprint.routines.observed.episodes import best_cuts
+from dayprint.routines.observed.observations import summarise
 
 # Both were chosen on the morning of one real day.
 CUT_PENALTY = 0.85
@@ -31,12 +31,12 @@ def view_change(embeddings: Floats, seconds: Floats) -> Floats:
     return change
 
 
-def find_events(photos: pl.DataFrame, moments: pl.DataFrame) -> pl.DataFrame:
+def find_events(photos: pl.DataFrame, observations: pl.DataFrame) -> pl.DataFrame:
     """Split at unobserved time, and where the view changes or, without pictures, the labels do."""
     # Views are counted over all photos, so that a change at an unusable one is not lost.
     views = photos.select("id", view=(pl.col("change") >= LEAST_CHANGE).cum_sum())
     part = pl.struct("run", "view", pl.when(pl.col("view").is_null()).then("episode"))
-    numbered = moments.join(views, on="id", maintain_order="left").with_columns(
+    numbered = observations.join(views, on="id", maintain_order="left").with_columns(
         event=part.rle_id().over("day") + 1
     )
     return summarise(

@@ -5,18 +5,19 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from dayprint.routines.moments import clock, summarise
-from dayprint.routines.profiles import NO_OBJECTS, Profiles, number_groups
-from dayprint.routines.weekdays import name_weekdays, usual_weekdays
-from dayprint.vocabulary import PLACE_OF
+from dayprint.routines.arrays import number_groups
+from dayprint.routines.observed.mixes import LabelMixes
+from dayprint.routines.observed.observations import clock, summarise
+from dayprint.routines.patterns.weekdays import name_weekdays, usual_weekdays
+from dayprint.routines.words import NO_OBJECTS, in_words
 
 TYPICAL_PHOTOS = 6
 
 
-def find_occurrences(moments: pl.DataFrame) -> pl.DataFrame:
+def find_occurrences(observations: pl.DataFrame) -> pl.DataFrame:
     """A row a pattern and day. `first` and `last` are `start` and `end` in minutes of the day."""
     return (
-        moments.drop_nulls("pattern")
+        observations.drop_nulls("pattern")
         .group_by("pattern", "day")
         .agg(
             start=pl.col("time").min(),
@@ -32,7 +33,7 @@ def find_occurrences(moments: pl.DataFrame) -> pl.DataFrame:
 
 
 def describe_patterns(
-    moments: pl.DataFrame,
+    observations: pl.DataFrame,
     slots: pl.DataFrame,
     occurrences: pl.DataFrame,
     slot_minutes: int,
@@ -54,7 +55,7 @@ def describe_patterns(
     )
     sizes = slots.group_by("pattern").agg(pl.col("silhouette").mean(), slots=pl.len())
     patterns = (
-        summarise(moments.drop_nulls("pattern"), "pattern")
+        summarise(observations.drop_nulls("pattern"), "pattern")
         .drop("minutes")
         .join(times, on="pattern")
         .join(sizes, on="pattern")
@@ -73,30 +74,21 @@ def describe_patterns(
     return patterns.with_columns(name=pl.Series(names, dtype=pl.String))
 
 
-def find_typical_photos(moments: pl.DataFrame, profiles: Profiles) -> pl.DataFrame:
+def find_typical_photos(observations: pl.DataFrame, mixes: LabelMixes) -> pl.DataFrame:
     """The photos whose labels are most like their pattern's; of equals, the most central."""
-    group = number_groups(moments, "pattern")
-    marks = profiles.marks * profiles.emphasis
-    likeness = (marks @ profiles.vectors(group).T)[np.arange(len(group)), group]
+    group = number_groups(observations, "pattern")
+    marks = mixes.marks * mixes.emphasis
+    likeness = (marks @ mixes.vectors(group).T)[np.arange(len(group)), group]
     likeness /= np.sqrt(marks.power(2).sum(axis=1)).clip(1e-9)
     minute = pl.col("minute")
     return (
-        moments.select("pattern", "day", "minute", photo_id="id", likeness=likeness.round(4))
+        observations.select("pattern", "day", "minute", photo_id="id", likeness=likeness.round(4))
         .drop_nulls("pattern")
         .with_columns(off_centre=(minute - minute.median().over("pattern", "day")).abs())
         .sort("pattern", -pl.col("likeness"), "off_centre", maintain_order=True)
         .unique(["pattern", "day"], keep="first", maintain_order=True)
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("pattern"))
         .filter(pl.col("rank") <= TYPICAL_PHOTOS)
-    )
-
-
-def in_words(label: str) -> str:
-    """A Places365 name as plain words. A user's own label is left as it was written."""
-    if label not in PLACE_OF:
-        return label
-    return (
-        label.removesuffix("/indoor").removesuffix("/outdoor").replace("_", " ").replace("/", " ")
     )
 
 

@@ -9,7 +9,8 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from dayprint.routines.profiles import Floats, Ints, Profiles
+from dayprint.routines.arrays import Floats, Ints
+from dayprint.routines.observed.mixes import LabelMixes
 
 STEP_MINUTES = 2
 # A cut must explain this much, in squared label distance × minutes, and more where labels flicker.
@@ -17,15 +18,15 @@ LEAST_GAIN = 1.0
 GAIN_PER_FLICKER = 3.0
 
 
-def find_episodes(moments: pl.DataFrame, profiles: Profiles) -> Ints:
-    """Number each moment's episode, from 0 in order of time."""
-    step = moments.select(pl.struct("run", pl.col("minute") // STEP_MINUTES).rle_id())
+def find_episodes(observations: pl.DataFrame, mixes: LabelMixes) -> Ints:
+    """Number each observation's episode, from 0 in order of time."""
+    step = observations.select(pl.struct("run", pl.col("minute") // STEP_MINUTES).rle_id())
     step_of = step.to_series().to_numpy().astype(np.int64)
-    minutes = profiles.minutes(step_of)
-    kinds = max(profiles.labels["kind"].n_unique(), 1)
-    shares = (profiles.shares(step_of) * (profiles.emphasis / kinds**0.5)).tocsr()
+    minutes = mixes.minutes(step_of)
+    kinds = max(mixes.labels["kind"].n_unique(), 1)
+    shares = (mixes.shares(step_of) * (mixes.emphasis / kinds**0.5)).tocsr()
 
-    run_starts = step_of[moments["run"].is_first_distinct().to_numpy()]
+    run_starts = step_of[observations["run"].is_first_distinct().to_numpy()]
     jumps = (shares[1:] - shares[:-1]).power(2).sum(axis=1)
     flicker = jumps / (1 / minutes[1:] + 1 / minutes[:-1])
     penalty = LEAST_GAIN + GAIN_PER_FLICKER * flicker.sum() / max(len(flicker), 1)

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from dayprint.routines.moments import MINUTES_A_DAY, clock
-from dayprint.routines.profiles import NO_OBJECTS
+from dayprint.routines.observed.observations import MINUTES_A_DAY, clock
 from dayprint.routines.tables import MISSING
+from dayprint.routines.words import NO_OBJECTS
 
 # A scene outside Places365 has no coarse place, and so is its own.
 PLACE = pl.coalesce("place", "scene")

@@ -11,8 +11,8 @@ from functools import cache
 import numpy as np
 import scipy
 
-from dayprint.routines.moments import MINUTES_A_DAY
-from dayprint.routines.profiles import Floats, Mask
+from dayprint.routines.arrays import Floats, Mask
+from dayprint.routines.observed.observations import MINUTES_A_DAY
 
 CELL_MINUTES = 15
 CELLS = MINUTES_A_DAY // CELL_MINUTES

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import scipy
 
-from dayprint.routines.profiles import Floats, Ints, number_groups
+from dayprint.routines.arrays import Floats, Ints, number_groups
 
 _REFERENCE_SLOTS = 400
 

@@ -7,7 +7,7 @@ keeps to a time.
 import numpy as np
 import scipy
 
-from dayprint.routines.profiles import Floats, Ints, Mask, unit
+from dayprint.routines.arrays import Floats, Ints, Mask, unit
 
 SAMPLE = 1500
 # Cosine similarities: of episodes to start a context, of two contexts to be one, and of an

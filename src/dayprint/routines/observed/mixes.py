@@ -1,17 +1,14 @@
-"""Label distributions as vectors: how any group of moments is compared with another."""
+"""Label distributions as vectors: how any group of observations is compared with another."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 import scipy
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
-Ints = NDArray[np.integer]
-Mask = NDArray[np.bool_]
+from dayprint.routines.arrays import Floats, Ints, unit
+from dayprint.routines.words import NO_OBJECTS
 
-NO_OBJECTS = "no objects"
 MOST_LABELS = 1000
 """Per kind. Rarer labels than these, as in a free-text diary, are like nothing else."""
 
@@ -30,17 +27,17 @@ _FAMILY_OF = {name: family for family, names in _ACTIVITY_FAMILIES.items() for n
 
 
 @dataclass(frozen=True)
-class Profiles:
+class LabelMixes:
     labels: pl.DataFrame
     """A row a column of `marks`: its `kind`, its `name`, and whether it is a `family`."""
     marks: "scipy.sparse.csr_array"
-    """A row a moment, with a 1 for each of its labels."""
+    """A row an observation, with a 1 for each of its labels."""
     emphasis: Floats
     weight: Floats
-    """Each moment's minutes."""
+    """Each observation's minutes."""
 
     def minutes(self, group: Ints) -> Floats:
-        """The minutes in each group. Here and below, `group` numbers each moment's from 0."""
+        """The minutes in each group. Here and below, `group` numbers each observation's from 0."""
         return np.asarray(np.bincount(group, self.weight), dtype=float)
 
     def shares(self, group: Ints) -> "scipy.sparse.csr_array":
@@ -60,7 +57,7 @@ class Profiles:
         return unit(vectors)
 
 
-def build_profiles(moments: pl.DataFrame) -> Profiles:
+def build_mixes(observations: pl.DataFrame) -> LabelMixes:
     objects = pl.col("objects").list.unique()
     sources = [
         ("activity", False, pl.col("activity")),
@@ -71,19 +68,19 @@ def build_profiles(moments: pl.DataFrame) -> Profiles:
     ]
     labels, marks = [], []
     for kind, family, source in sources:
-        seen = moments.select(name=source).with_row_index("moment")
+        seen = observations.select(name=source).with_row_index("observation")
         if kind == "objects":
             seen = seen.explode("name", empty_as_null=True)
         counts = seen["name"].drop_nulls().value_counts()
         names = counts.sort("count", "name", descending=[True, False]).head(MOST_LABELS)
         pairs = seen.join(names.with_row_index("label"), on="name")
-        where = pairs["moment"].to_numpy(), pairs["label"].to_numpy()
-        shape = moments.height, names.height
+        where = pairs["observation"].to_numpy(), pairs["label"].to_numpy()
+        shape = observations.height, names.height
         marks.append(scipy.sparse.csr_array((np.ones(pairs.height), where), shape=shape))
         labels.append(names.with_columns(kind=pl.lit(kind), family=family))
 
     # As in text search, an object that is nearly always in view says little.
-    telling = (1 + moments.height / pl.col("count")).log().clip(upper_bound=3) / 3
+    telling = (1 + observations.height / pl.col("count")).log().clip(upper_bound=3) / 3
     emphasis = (
         pl.when("family")
         .then((KINSHIP / (1 - KINSHIP)) ** 0.5)
@@ -94,20 +91,9 @@ def build_profiles(moments: pl.DataFrame) -> Profiles:
         .otherwise(telling)
     )
     table = pl.concat(labels)
-    return Profiles(
+    return LabelMixes(
         table.select("kind", "name", "family"),
         scipy.sparse.hstack(marks, format="csr"),
         table.select(emphasis.cast(pl.Float32)).to_series().to_numpy(),
-        moments["weight"].to_numpy() / 60_000,
+        observations["weight"].to_numpy() / 60_000,
     )
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scale each row to length 1. A row of zeros stays as it is."""
-    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
-    return scaled
-
-
-def number_groups(frame: pl.DataFrame, *keys: pl.Expr | str) -> Ints:
-    """Number the distinct values of `keys` from 0, in sorted order."""
-    return frame.select(pl.struct(keys).rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()

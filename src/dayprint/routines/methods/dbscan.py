@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.routines.profiles import Floats, Ints, Profiles, unit
+from dayprint.routines.arrays import Floats, Ints, unit
+from dayprint.routines.observed.mixes import LabelMixes
 from dayprint.routines.settings import RoutineSettings
 
 SceneProbabilities = Callable[[pl.Series], Floats]
@@ -17,9 +18,9 @@ _CHUNK = 4096
 
 
 def find_dbscan_patterns(
-    moments: pl.DataFrame,
+    observations: pl.DataFrame,
     slots: pl.DataFrame,
-    profiles: Profiles,
+    mixes: LabelMixes,
     settings: RoutineSettings,
     scene_probabilities: SceneProbabilities | None,
 ) -> Ints:
@@ -31,15 +32,15 @@ def find_dbscan_patterns(
             f"DBSCAN takes at most {MOST_SLOTS:,} slots for a wearer (nearly two years). "
             f"This wearer has {slots.height:,}. Use the robust method, or longer slots."
         )
-    row = moments["slot_row"].to_numpy()
+    row = observations["slot_row"].to_numpy()
     if scene_probabilities is None:
-        looks = profiles.shares(row)[:, ~profiles.labels["family"].to_numpy()].toarray()
+        looks = mixes.shares(row)[:, ~mixes.labels["family"].to_numpy()].toarray()
     else:
-        looks = np.zeros((slots.height, scene_probabilities(moments["id"].head(1)).shape[1]))
-        for start in range(0, moments.height, _CHUNK):
+        looks = np.zeros((slots.height, scene_probabilities(observations["id"].head(1)).shape[1]))
+        for start in range(0, observations.height, _CHUNK):
             chunk = slice(start, start + _CHUNK)
-            probabilities = scene_probabilities(moments["id"][chunk])
-            np.add.at(looks, row[chunk], probabilities * profiles.weight[chunk, None])
+            probabilities = scene_probabilities(observations["id"][chunk])
+            np.add.at(looks, row[chunk], probabilities * mixes.weight[chunk, None])
     hour = slots["slot"].to_numpy() * settings.slot_minutes / 60
     points = np.column_stack([unit(looks), hour * settings.dbscan_time_weight])
     model = DBSCAN(settings.dbscan_radius, min_samples=settings.dbscan_min_slots)

@@ -1,0 +1,26 @@
+"""Array types, and small steps from frames to arrays."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+    return scaled
+
+
+def number_groups(frame: pl.DataFrame, *keys: pl.Expr | str) -> Ints:
+    """Number the distinct values of `keys` from 0, in sorted order."""
+    return frame.select(pl.struct(keys).rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()
+
+
+def first_of_each(frame: pl.DataFrame, group: Ints) -> pl.DataFrame:
+    """The first row of each group, in order of the groups' numbers."""
+    _, first_rows = np.unique(group, return_index=True)
+    return frame[first_rows]

@@ -1,0 +1,1 @@
+"""Describing days: their events, time use, transitions and regularity."""

@@ -1,0 +1,1 @@
+"""The three ways to search for patterns: robust, paper and dbscan."""

@@ -1,0 +1,1 @@
+"""Describing and scoring patterns, whichever method found them."""
