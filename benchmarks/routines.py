@@ -21,7 +21,7 @@ from dayprint.routines import RoutineSettings, find_routines
 from dayprint.routines.observed.observations import build_observations, main_pattern
 from dayprint.routines.settings import METHODS
 from dayprint.simulation import Camera, random_life, simulate
-from dayprint.timeline import build_timeline
+from dayprint.timeline import SlotGrid, build_timeline
 
 FIRST_SEED = 1000
 WEARERS = 12
@@ -40,7 +40,7 @@ def slot_f1(photos: pl.DataFrame, slots: pl.DataFrame) -> dict[str, float]:
     For `F1` a pattern stands for the habit that it overlaps most. For `one-to-one F1`, a habit
     split over several patterns is credited with only one of them.
     """
-    observations = build_observations(photos, RoutineSettings().slot_minutes)
+    observations = build_observations(SlotGrid(RoutineSettings().slot_minutes).place(photos))
     habit = main_pattern(observations.with_columns(pattern=pl.col("habit").fill_null(-1))) + 1
     pattern = slots["pattern"].fill_null(0).to_numpy()
     counts = np.zeros((habit.max() + 1, pattern.max() + 1))

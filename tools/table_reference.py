@@ -16,6 +16,8 @@ Each run writes these to `tables/NAME.csv`, and `Study.table(NAME)` gives them a
 - An empty number is unknown, never zero.
 - In CSV, text that begins with `=`, `+`, `-` or `@` has an apostrophe put before it, so that a
   spreadsheet does not run it. `utc_offset` is left as it is.
+- A label field of the study's own, such as `posture`, is a further column at the end of `photos`
+  (with `posture_by`), `slots` and `events`, and a `kind` in `time_use`.
 - Columns marked † are left out of [exports](privacy.md#sharing-results).
 - `tables/provenance.json` records the version, the models and their checksums, the precision,
   every setting, each wearer's clock and sources, and the log of deletions.

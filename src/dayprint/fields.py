@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from dayprint import vocabulary
+from dayprint.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,35 @@ FIELDS: Fields = (SCENE, PLACE, SETTING, ACTIVITY, OBJECTS)
 """Those that every study has. A study's own come after them."""
 
 
+# A field is a column beside these, in a result table or on the way to one.
+_TAKEN_NAMES = frozenset(
+    {
+        *("camera", "change", "day", "end", "end_minute", "episode", "event", "faces"),
+        *("first_minute", "id", "instant", "key", "labelled", "last_minute", "minute", "minutes"),
+        *("object", "pattern", "people", "photo", "photo_id", "photos", "run", "seconds"),
+        *("silhouette", "since", "slot", "slot_end", "slot_row", "slot_start", "slot_time", "span"),
+        *("start", "start_minute", "stretch", "study_day", "time", "time_source", "until"),
+        *("unusable", "usable", "utc_offset", "view_number", "wearer", "weekday", "weight"),
+        *(one.name for one in FIELDS),
+    }
+)
+_TAKEN_ENDINGS = ("_by", "_utc")
+
+
 def own_field(name: str) -> Field:
     """A field that a study adds for itself, such as posture."""
+    if name in _TAKEN_NAMES or name.endswith(_TAKEN_ENDINGS):
+        raise InputError(f"dayprint keeps the name {name!r} for a column. Try '{name}_code'.")
     return Field(name, f"{name} codes", f"The study's own {name} code.")
+
+
+def with_own(own_names: Iterable[str]) -> Fields:
+    """All the fields of a study that has added these."""
+    return (*FIELDS, *map(own_field, own_names))
+
+
+def own(fields: Iterable[Field]) -> Fields:
+    return tuple(one for one in fields if one not in FIELDS)
 
 
 def given(fields: Iterable[Field]) -> Fields:

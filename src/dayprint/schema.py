@@ -1,11 +1,14 @@
 """How a result table is declared, once, for its files, the data dictionary and the manual."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 Tables = dict[str, pl.DataFrame]
 """Result tables by name."""
+
+TIME = pl.Datetime("us")
+UTC_TIME = pl.Datetime("us", "UTC")
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,20 @@ class Table:
     others: str = ""
     """What the remaining columns hold, in a wide table whose columns depend on the data."""
 
+    def with_columns(self, columns: dict[str, Column]) -> "Table":
+        """New columns go at the end. One that is there already keeps its place."""
+        return replace(self, columns=self.columns | columns)
+
     def conform(self, frame: pl.DataFrame | None = None) -> pl.DataFrame:
         """Give `frame` the declared columns, order and types; without one, the empty table."""
         schema = {name: column.dtype for name, column in self.columns.items()}
         if frame is None:
             return pl.DataFrame(schema=schema)
         declared = [pl.col(name).cast(dtype) for name, dtype in schema.items()]
-        return frame.select(*declared, *([pl.exclude(*schema)] if self.others else []))
+        others = [pl.exclude(*schema)] if self.others else []
+        return frame.select(*declared, *others)
 
 
-TIME = pl.Datetime("us")
+def utc_column(of: str) -> Column:
+    """The twin, named `{of}_utc`, of a column of wall-clock times."""
+    return Column(UTC_TIME, f"`{of}` in UTC, where the zone is known.", private=True)

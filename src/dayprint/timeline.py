@@ -1,4 +1,4 @@
-"""The first rung: from one wearer's timed photos to days and worn time.
+"""The first rung: from one wearer's timed photos to days, worn time and slots.
 
 Every later rung takes the frame that `build_timeline` returns, sorted by `instant`:
 
@@ -8,31 +8,34 @@ Every later rung takes the frame that `build_timeline` returns, sorted by `insta
 - `since`, `until`, `seconds`: the worn time that the photo stands for; none if it is not `usable`.
 - `span`: the seconds that a diary row states from its time on; 0 for a photo.
 - `stretch`: a number that goes up across forgotten time, which nothing may bridge.
-- `scene`, `place`, `setting`, `activity`, `objects`, `faces`: null where unknown or unusable.
+- `faces`, and a column for each label field: null where unknown or unusable.
 - `change`: how much the view differs before and after the photo; null without pictures.
 """
 
+import math
 from collections.abc import Sequence
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 import polars as pl
 
-from dayprint import vocabulary
-from dayprint.schema import TIME
+from dayprint.fields import FIELDS, Fields, given, names
+from dayprint.schema import TIME, UTC_TIME
 
 LONGEST_WORN_GAP = 15 * 60
 DAY_START_HOUR = 4
+MINUTES_A_DAY = 24 * 60
 
 _OPTIONAL = {
     "utc_offset": pl.lit(None, pl.Int32),
     "usable": pl.lit(True),
     "span": pl.lit(0.0),
-    "scene": pl.lit(None, pl.String),
-    "activity": pl.lit(None, pl.String),
-    "objects": pl.lit(None, pl.List(pl.String)),
     "faces": pl.lit(None, pl.Int32),
     "change": pl.lit(None, pl.Float64),
 }
+_CLOCK_TIMES = [f"{hour:02d}:{minute:02d}" for hour in range(24) for minute in range(60)]
+_ROUNDING = timedelta(microseconds=2)
+"""The most by which the two rounded halves of one gap can miss each other."""
 
 
 def build_timeline(
@@ -40,6 +43,7 @@ def build_timeline(
     *,
     day_start_hour: int = DAY_START_HOUR,
     unobserved: Sequence[tuple[datetime, datetime]] = (),
+    fields: Fields = FIELDS,
 ) -> pl.DataFrame:
     """Order `photos`, which need only `time`, and share the worn time out among them.
 
@@ -47,25 +51,25 @@ def build_timeline(
     is not worn time, however short.
     """
     photos = photos if "id" in photos else photos.with_row_index("id")
+    optional = _OPTIONAL | {field.name: pl.lit(None, field.dtype) for field in given(fields)}
     photos = photos.with_columns(
         pl.col("id").cast(pl.Int64),
         pl.col("time").cast(TIME),
-        **{name: value for name, value in _OPTIONAL.items() if name not in photos},
+        *(value.alias(name) for name, value in optional.items() if name not in photos),
     )
-    labels = ["scene", "activity", "objects", "faces"]
-    since_day_start = pl.col("time") - pl.duration(hours=day_start_hour)
+    looked_up = [
+        pl.col(field.follows).replace_strict(field.lookup, default=None).alias(field.name)
+        for field in fields
+        if field.follows
+    ]
     return (
         _in_true_order(photos)
         .with_columns(
-            pl.when("usable").then(pl.col(labels)).name.keep(),
-            day=since_day_start.dt.date(),
-            minute=(since_day_start - since_day_start.dt.truncate("1d")).dt.total_seconds() / 60,
+            pl.when("usable").then(pl.col(*names(given(fields)), "faces")).name.keep(),
+            day=(pl.col("time") - pl.duration(hours=day_start_hour)).dt.date(),
             stretch=_stretch(unobserved),
         )
-        .with_columns(
-            place=pl.col("scene").replace_strict(vocabulary.PLACE_OF, default=None),
-            setting=pl.col("scene").replace_strict(vocabulary.SETTING_OF, default=None),
-        )
+        .with_columns(*looked_up, minute=minute_of_day("time", day_start_hour))
         .pipe(_share_worn_time)
     )
 
@@ -78,6 +82,92 @@ def worn_days(photos: pl.DataFrame, valid_hours: float = 4.0) -> pl.DataFrame:
         .with_columns(valid=pl.col("minutes_worn").round(6) >= valid_hours * 60)
         .sort("day")
     )
+
+
+def worn_spells(photos: pl.DataFrame) -> pl.DataFrame:
+    """One row for each unbroken spell of worn time within a day.
+
+    A change of the clock begins a new one, so that each lasts from its `start` to its `end`.
+    """
+    to_wall_clock = pl.col("time") - pl.col("instant")
+    start, end = pl.col("since") + to_wall_clock, pl.col("until") + to_wall_clock
+    is_same_day = pl.col("day") == pl.col("day").shift()
+    joins_the_last = is_same_day & ((start - end.shift()).abs() <= _ROUNDING)
+    return (
+        photos.filter("usable")
+        .select(
+            "day",
+            "seconds",
+            "utc_offset",
+            start=start,
+            end=end,
+            spell=(~joins_the_last).fill_null(True).cum_sum(),
+        )
+        .group_by("day", "spell", maintain_order=True)
+        .agg(
+            pl.col("start").first(),
+            pl.col("end").last(),
+            minutes=pl.col("seconds").sum() / 60,
+            start_utc=in_utc("start").first(),
+            end_utc=in_utc("end").last(),
+        )
+        .drop("spell")
+    )
+
+
+@dataclass(frozen=True)
+class SlotGrid:
+    """Every day cut into slots of `minutes`, which are numbered from 0 at its beginning."""
+
+    minutes: int
+    day_start_hour: int = DAY_START_HOUR
+
+    def place(self, photos: pl.DataFrame) -> pl.DataFrame:
+        """Give each row, by its `day` and `time`, its `slot` and that slot's bounds.
+
+        - `start_minute`, `end_minute`: in minutes since the day began.
+        - `slot_start`, `slot_end`: as on a clock, such as 08:30.
+        - `slot_time`: its start with the date.
+        """
+        slot = (minute_of_day("time", self.day_start_hour) // self.minutes).cast(pl.Int64)
+        start, end = pl.col("slot") * self.minutes, (pl.col("slot") + 1) * self.minutes
+        return photos.with_columns(slot=slot).with_columns(
+            start_minute=start,
+            end_minute=end,
+            slot_start=clock(start, self.day_start_hour),
+            slot_end=clock(end, self.day_start_hour),
+            slot_time=_start_of_day(self.day_start_hour) + pl.duration(minutes=start),
+        )
+
+    def starts(self) -> pl.Series:
+        """The `slot_start` of every slot of a day."""
+        minutes = pl.int_range(0, MINUTES_A_DAY, self.minutes)
+        return pl.select(clock(minutes, self.day_start_hour)).to_series()
+
+    def covering(self, first_minute: float, last_minute: float) -> range:
+        """The slots that this part of a day overlaps."""
+        return range(math.floor(first_minute / self.minutes), math.ceil(last_minute / self.minutes))
+
+
+def minute_of_day(column: str, day_start_hour: int) -> pl.Expr:
+    """A wall-clock time, in minutes since its row's `day` began."""
+    return (pl.col(column) - _start_of_day(day_start_hour)).dt.total_seconds() / 60
+
+
+def clock(minute: pl.Expr, day_start_hour: int) -> pl.Expr:
+    """Minutes since the day began, as a time such as 08:30."""
+    since_midnight = (minute.cast(pl.Int64) + day_start_hour * 60) % MINUTES_A_DAY
+    # Looking a time up is far quicker than formatting it for each photo.
+    return pl.lit(pl.Series(_CLOCK_TIMES)).gather(since_midnight)
+
+
+def in_utc(column: str) -> pl.Expr:
+    """A wall-clock time in UTC, by its row's `utc_offset`; null without one."""
+    return (pl.col(column) - pl.duration(seconds="utc_offset")).cast(UTC_TIME)
+
+
+def _start_of_day(day_start_hour: int) -> pl.Expr:
+    return pl.col("day").cast(TIME) + pl.duration(hours=day_start_hour)
 
 
 def _in_true_order(photos: pl.DataFrame) -> pl.DataFrame:

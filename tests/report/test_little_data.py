@@ -49,6 +49,15 @@ def test_a_diary_is_worn_for_the_times_it_states(analysed, show, page):
     assert spans == ["08:00–10:00", "10:30–12:00"]
 
 
+def test_forgotten_time_is_not_drawn_as_worn(analysed, diary, show, page):
+    rows = diary(0, activity=DOINGS)
+    study = analysed(rows)
+    study.forget(start=rows[12]["time"].replace(minute=1), end=rows[12]["time"].replace(minute=4))
+    show(study)
+    spans = page.locator(".track .worn").evaluate_all("all => all.map(one => one.title)")
+    assert spans == ["08:00–09:00", "09:05–14:00"]
+
+
 def test_short_days_are_named_and_years_are_given_when_they_differ(analysed, diary, show, page):
     rows = diary(0, activity=DOINGS) + diary(1, 2, activity=DOINGS) + diary(3650, activity=DOINGS)
     text = show(analysed(rows))

@@ -81,6 +81,25 @@ def test_a_burst_of_photos_does_not_outvote_time():
     assert analyse(rows)["slots"]["activity"].to_list() == ["sit"]
 
 
+def test_each_photo_has_its_slot_and_that_slots_pattern_even_if_unusable():
+    rows = diary([[(9, 17, "work")]] * 10 + [[(20, 20.1, "dark")]])
+    usable = (pl.col("time").dt.minute() != 10) & (pl.col("activity") == "work")
+    placed = analyse(rows.with_columns(usable=usable))["photo_slots"]
+    assert placed["photo_id"].to_list() == list(range(rows.height))
+    assert placed.select("slot_start", "slot_end", "pattern")[[5, 15, -1]].rows() == [
+        ("09:00", "09:30", 1),
+        ("09:30", "10:00", 1),
+        ("20:00", "20:30", None),
+    ]
+
+
+def test_events_in_the_repeated_hour_have_their_own_utc():
+    minutes, offsets = [10, 12, 10, 12], [7200, 7200, 3600, 3600]
+    times = [MONDAY + timedelta(hours=2, minutes=minute) for minute in minutes]
+    events = analyse(pl.DataFrame({"time": times, "utc_offset": offsets}))["events"]
+    assert events["start_utc"].dt.to_string("%H:%M").to_list() == ["00:10", "01:10"]
+
+
 def test_without_labels_coverage_is_unknown():
     summary = analyse(diary(aimless_days(3)).drop("activity"))["routine_summary"]
     assert summary["coverage"].item() is None

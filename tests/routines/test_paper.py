@@ -57,8 +57,13 @@ def test_equations_3_and_4():
     # Four days at two photos a minute. Pattern 0 is half an hour on day 1 (60 of an hour's 120
     # photos) and two half hours spanning 90 minutes on day 2 (120 of 180). Pattern 1 is an hour.
     slots = pl.DataFrame(
-        {"day": [1, 2, 2, 3, 3, 4], "first": [0, 0, 60, 0, 30, 0], "photos": 60, "minutes": 30.0}
-    ).with_columns(last=pl.col("first") + 30)
+        {
+            "day": [1, 2, 2, 3, 3, 4],
+            "first_minute": [0, 0, 60, 0, 30, 0],
+            "photos": 60,
+            "minutes": 30.0,
+        }
+    ).with_columns(last_minute=pl.col("first_minute") + 30)
     pattern = np.array([0, 0, 0, 1, 1, -1])
     expected = ((2 / 4 + (1 / 2 + 2 / 3) / 2) + (1 / 4 + 1)) / 2
     assert representativeness(slots, pattern) == pytest.approx(expected)

@@ -62,6 +62,7 @@ def test_a_pattern_is_described_and_unobserved_days_do_not_count_against_it():
     tables = analyse(diary(days))
     pattern = tables["patterns"].row(0, named=True)
     assert pattern["name"] == "Gym, weekdays 10:00–11:30"
+    assert (pattern["what"], pattern["when"]) == ("Gym", "weekdays 10:00–11:30")
     assert (pattern["days"], pattern["days_observed"], pattern["evidence"]) == (13, 19, "strong")
     assert (pattern["start_spread"], pattern["minutes"]) == (8, 90)
     typical = tables["typical_photos"].join(

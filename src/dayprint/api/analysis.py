@@ -9,20 +9,23 @@ from numpy.typing import NDArray
 from dayprint import social
 from dayprint.api.moments import compare_neighbours, read_timeline, skipped_files
 from dayprint.api.settings import Settings, stored_recipe
-from dayprint.api.tables import UTC_TIME, WEARER_TABLES
+from dayprint.api.tables import wearer_tables
+from dayprint.fields import FIELDS, Fields
 from dayprint.routines import find_routines
 from dayprint.schema import TIME, Tables
 from dayprint.study.faces import descriptors_of, read_decisions, read_faces
 from dayprint.study.photos import embedded, read_embeddings
 from dayprint.study.store import Store
 from dayprint.study.wearers import Wearer
-from dayprint.timeline import worn_days
+from dayprint.timeline import in_utc, worn_spells
 from dayprint.vision.labels import scene_probabilities
 
 _TEXT = pl.String
 
 
-def analyse_days(store: Store, wearer: Wearer, settings: Settings) -> Tables:
+def analyse_days(
+    store: Store, wearer: Wearer, settings: Settings, fields: Fields = FIELDS
+) -> Tables:
     """All that no decision about people can change, with the `timeline` that it came from."""
     compare_neighbours(store, wearer)
     days = settings.days
@@ -33,17 +36,17 @@ def analyse_days(store: Store, wearer: Wearer, settings: Settings) -> Tables:
         day_start_hour=days.day_start_hour,
         valid_hours=days.valid_hours,
         scene_probabilities=_scene_probabilities(store, wearer, photos, settings),
+        fields=fields,
     )
-    photos, tables["slots"] = _join_slots(photos, tables["slots"], settings)
+    photos = photos.hstack(tables.pop("photo_slots").drop("photo_id"))
     tables["patterns"] = _named(store, wearer, tables["patterns"], photos)
     tables["photos"] = photos.with_columns(
-        time_utc=_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
+        time_utc=in_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
     )
     tables["skipped"] = skipped_files(store, wearer)
-    routine_days = worn_days(photos, days.valid_hours).join(
-        tables.pop("routine_days"), "day", "left", maintain_order="left"
-    )
-    return _finished(tables, wearer, photos) | {"timeline": photos, "routine_days": routine_days}
+    tables["worn"] = worn_spells(photos)
+    for_people = {"timeline": photos, "routine_days": tables.pop("routine_days")}
+    return _finished(tables, wearer, photos, fields) | for_people
 
 
 def analyse_people(
@@ -109,24 +112,6 @@ def _scene_probabilities(
     return lambda ids: scene_probabilities(read_embeddings(store, ids))
 
 
-def _join_slots(
-    photos: pl.DataFrame, slots: pl.DataFrame, settings: Settings
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Give each photo its slot's pattern, and each slot its start in UTC."""
-    length = settings.routines.slot_minutes
-    minutes = (
-        settings.days.day_start_hour * 60 + (pl.col("minute") // length).cast(pl.Int64) * length
-    )
-    photos = photos.with_columns(begins=pl.col("day").cast(TIME) + pl.duration(minutes=minutes))
-    each = photos.unique("begins", keep="first").select(
-        "day", "begins", start=pl.col("begins").dt.to_string("%H:%M"), start_utc=_utc("begins")
-    )
-    slots = slots.join(each, ["day", "start"], "left", maintain_order="left")
-    return photos.join(
-        slots.select("begins", "pattern"), "begins", "left", maintain_order="left"
-    ), slots
-
-
 def _named(
     store: Store, wearer: Wearer, patterns: pl.DataFrame, photos: pl.DataFrame
 ) -> pl.DataFrame:
@@ -147,28 +132,26 @@ def _named(
         .unique("pattern", keep="first")
     )
     own = pl.col("pattern").replace_strict(names["pattern"], names["name"], default=None)
-    return patterns.with_columns(description="name", name=pl.coalesce(own.cast(_TEXT), "name"))
+    return patterns.with_columns(name=pl.coalesce(own.cast(_TEXT), "name"))
 
 
-def _finished(tables: Tables, wearer: Wearer, photos: pl.DataFrame) -> Tables:
+def _finished(
+    tables: Tables, wearer: Wearer, photos: pl.DataFrame, fields: Fields = FIELDS
+) -> Tables:
     """Add what only the study knows: the wearer, the photos' names, and times in UTC."""
-    known = photos.select("photo", "key", photo_id="id", time_utc=_utc("time"))
+    known = photos.select("photo", "key", photo_id="id", time_utc=in_utc("time"))
     offsets = photos.select("time", "utc_offset").sort("time")
-    finished = {}
+    declared, finished = wearer_tables(fields), {}
     for name, frame in tables.items():
         if "photo_id" in frame:
             frame = frame.join(known, "photo_id", "left", maintain_order="left")
-        for column in WEARER_TABLES[name].columns:
+        for column in declared[name].columns:
             if column.endswith("_utc") and column not in frame:
                 local = frame.select(time=column.removesuffix("_utc")).with_row_index().sort("time")
                 nearest = local.join_asof(offsets, on="time", strategy="nearest").sort("index")
-                frame = frame.with_columns(nearest.select(_utc("time").alias(column)))
-        finished[name] = WEARER_TABLES[name].conform(frame.with_columns(wearer=pl.lit(wearer.name)))
+                frame = frame.with_columns(nearest.select(in_utc("time").alias(column)))
+        finished[name] = declared[name].conform(frame.with_columns(wearer=pl.lit(wearer.name)))
     return finished
-
-
-def _utc(column: str) -> pl.Expr:
-    return (pl.col(column) - pl.duration(seconds="utc_offset")).cast(UTC_TIME)
 
 
 def _offset_in_words(seconds: pl.Expr) -> pl.Expr:

@@ -47,6 +47,7 @@ def read_timeline(store: Store, wearer: Wearer, day_start_hour: int) -> pl.DataF
         ),
         unusable=unusable,
         usable=unusable.is_null(),
+        labelled=pl.col("state") == "done",
         faces=pl.when(current_faces).then("faces"),
     ).with_columns(split_list("objects"), split_list("people"))
     # Photos of the same second go by name, never by the order in which they were imported.

@@ -10,8 +10,8 @@ from dayprint import __version__
 from dayprint.api.progress import Progress
 from dayprint.api.results import location, read_table, refresh
 from dayprint.api.settings import Settings, stored_recipe
-from dayprint.api.tables import TABLES, UTC_TIME
-from dayprint.schema import TIME, Tables
+from dayprint.api.tables import TABLES
+from dayprint.schema import TIME, UTC_TIME, Tables
 from dayprint.study import folder as files
 from dayprint.study.deletion import read_log
 from dayprint.study.store import Store
@@ -75,6 +75,7 @@ def provenance(store: Store, settings: Settings) -> dict[str, Any]:
             }
             for key, sha in (recipe.checksums if recipe else {}).items()
         },
+        "fields": [],
         "schemes": {name: one for name, one in (store.setting("schemes") or {}).items() if one},
         "settings": settings.flat(),
         "pictures_erased": bool(store.setting("erased")),

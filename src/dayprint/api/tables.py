@@ -1,99 +1,117 @@
 """Every result table of a study, as users see it."""
 
+from functools import cache
+
 import polars as pl
 
 from dayprint import routines, social
-from dayprint.schema import TIME, Column, Table
+from dayprint.fields import FIELDS, Field, Fields, given, own
+from dayprint.schema import TIME, Column, Table, utc_column
 
-UTC_TIME = pl.Datetime("us", "UTC")
 PHOTO_COLUMNS = {
     "photo": Column(pl.String, "The photo's path within its source folder.", private=True),
     "key": Column(
         pl.String, "The photo's id in the study, and its thumbnail's name.", private=True
     ),
 }
-
-
-def _origin(label: str) -> Column:
-    return Column(pl.String, f"Where the {label} came from: model, person or table.")
-
-
-_OWN = {
-    "photos": Table(
-        "Each photo, or row of a label table.",
-        {
-            "photo": PHOTO_COLUMNS["photo"],
-            "time": Column(TIME, "When it was taken, on the wearer's clock."),
-            "utc_offset": Column(pl.String, "That clock's offset, such as +02:00.", private=True),
-            "time_source": Column(pl.String, "Where the time was read."),
-            "camera": Column(pl.String, "The camera that was recognised."),
-            "seconds": Column(pl.Float64, "The worn time that it stands for."),
-            "usable": Column(pl.Boolean, "Whether it shows anything of the day."),
-            "scene": Column(pl.String, "A Places365 name, or your own label."),
-            "place": Column(pl.String, "The scene's coarse group."),
-            "setting": Column(pl.String, "indoor or outdoor."),
-            "activity": Column(pl.String, "One of the 21 activities, or your own label."),
-            "objects": Column(pl.List(pl.String), "The COCO objects in view."),
-            "faces": Column(pl.Int32, "Faces detected; empty where none were looked for."),
-            "day": Column(pl.Date, "The date on which the wearer's day began."),
-            "unusable": Column(
-                pl.String, "Why not: dark, covered, blank, lying still or not labelled yet."
-            ),
-            "pattern": Column(pl.Int32, "The pattern of its slot, if any."),
-            "scene_by": _origin("scene"),
-            "activity_by": _origin("activity"),
-            "objects_by": _origin("list of objects"),
-            "key": PHOTO_COLUMNS["key"],
-        },
-    ),
-    "skipped": Table(
-        "Each file or row that was left out.",
-        {
-            "file": Column(pl.String, "Its path within its source.", private=True),
-            "reason": Column(pl.String, "Why.", private=True),
-        },
-    ),
+_WEARER = Column(pl.String, "The wearer's name in the study.")
+_DAY = Column(pl.Date, "The date on which the wearer's day began.")
+_FACE_MODELS = {
+    "face_detector": Column(pl.String, "yunet or viola-jones; empty if none was used."),
+    "face_descriptor": Column(pl.String, "sface, intel or basic; empty if none was used."),
 }
-_DAYS = {
-    "day": _OWN["photos"].columns["day"],
-    "photos": Column(pl.Int32, "Photos, usable or not."),
-    "minutes_worn": Column(pl.Float64, "Worn time."),
-    "valid": Column(pl.Boolean, "Whether it has enough worn time to count in daily averages."),
-}
-_EXTRA = {
-    "patterns": {
-        "description": Column(pl.String, "The name that dayprint gave, before any of yours.")
+_SKIPPED = Table(
+    "Each file or row that was left out.",
+    {
+        "file": Column(pl.String, "Its path within its source.", private=True),
+        "reason": Column(pl.String, "Why.", private=True),
     },
-    "social": {
-        "face_detector": Column(pl.String, "yunet or viola-jones; empty if none was used."),
-        "face_descriptor": Column(pl.String, "sface, intel or basic; empty if none was used."),
+)
+_WORN = Table(
+    "Each unbroken spell of worn time within a day.",
+    {
+        "day": _DAY,
+        "start": Column(TIME, "When it starts, on the wearer's clock."),
+        "end": Column(TIME, "When it ends, on the wearer's clock."),
+        "minutes": Column(pl.Float64, "Its length; 0 for a photo with no other near it."),
     },
-    "slots": {"start_utc": Column(UTC_TIME, "`start` in UTC, where the zone is known.", True)},
-}
+)
 
 
-def _published(name: str, table: Table) -> Table:
-    columns = {"wearer": Column(pl.String, "The wearer's name in the study.")}
-    for column, declared in table.columns.items():
-        columns |= {"photo": PHOTO_COLUMNS["photo"]} if column == "photo_id" else {column: declared}
-    for column, declared in table.columns.items():
-        if declared.dtype == TIME:
-            about = f"`{column}` in UTC, where the zone is known."
-            columns[f"{column}_utc"] = Column(UTC_TIME, about, private=True)
+@cache
+def declared_tables(fields: Fields) -> dict[str, Table]:
+    """Those of a study with these label fields."""
+    return wearer_tables(fields) | {"profiles": social.PROFILES}
+
+
+@cache
+def wearer_tables(fields: Fields) -> dict[str, Table]:
+    """Those that are worked out one wearer at a time."""
+    rungs = routines.declare_tables(fields) | social.TABLES
+    rungs["social"] = rungs["social"].with_columns(_FACE_MODELS)
+    # Three of the analyses' tables are published as columns of `photos` and `days`.
+    photos = _photos(fields, rungs.pop("photo_slots").columns)
+    measures = rungs.pop("routine_days").columns | rungs.pop("social_days").columns
+    days = Table("Each day, with its routine and social measures.", measures)
+    tables = {"photos": photos, "skipped": _SKIPPED, "days": days, "worn": _WORN} | rungs
+    return {name: _published(table) for name, table in tables.items()}
+
+
+def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
+    columns = {
+        "photo": PHOTO_COLUMNS["photo"],
+        "time": Column(TIME, "When it was taken, on the wearer's clock."),
+        "utc_offset": Column(pl.String, "That clock's offset, such as +02:00.", private=True),
+        "time_source": Column(pl.String, "Where the time was read."),
+        "camera": Column(pl.String, "The camera that was recognised."),
+        "seconds": Column(pl.Float64, "The worn time that it stands for."),
+        "usable": Column(pl.Boolean, "Whether it shows anything of the day."),
+        **_labels(FIELDS),
+        "faces": Column(pl.Int32, "Faces detected; empty where none were looked for."),
+        "day": _DAY,
+        "unusable": Column(
+            pl.String, "Why not: dark, covered, blank, lying still or not labelled yet."
+        ),
+        "pattern": of_its_slot["pattern"],
+        **_origins(FIELDS),
+        "key": PHOTO_COLUMNS["key"],
+        "time_utc": utc_column("time"),
+        "labelled": Column(pl.Boolean, "False while it waits for review or for the models."),
+        "slot_start": of_its_slot["slot_start"],
+        "slot_end": of_its_slot["slot_end"],
+        **_labels(own(fields)),
+        **_origins(own(fields)),
+    }
+    return Table("Each photo, or row of a label table.", columns)
+
+
+def _labels(fields: Fields) -> dict[str, Column]:
+    return {field.name: Column(field.dtype, field.about) for field in fields}
+
+
+def _origins(fields: Fields) -> dict[str, Column]:
+    def origin(field: Field) -> Column:
+        what = f"list of {field.plural}" if field.is_list else field.name
+        return Column(pl.String, f"Where the {what} came from: model, person or table.")
+
+    return {field.origin: origin(field) for field in given(fields)}
+
+
+def _published(table: Table) -> Table:
+    """With the wearer, each time also in UTC, and a photo's path and key in place of its id."""
+    columns = {"wearer": _WEARER}
+    for name, column in table.columns.items():
+        if name == "photo_id":
+            columns["photo"] = PHOTO_COLUMNS["photo"]
+        else:
+            columns[name] = column
+    for name, column in table.columns.items():
+        if column.dtype == TIME:
+            columns[f"{name}_utc"] = utc_column(name)
     if "photo_id" in table.columns:
         columns["key"] = PHOTO_COLUMNS["key"]
-    return Table(table.about, columns | _EXTRA.get(name, {}), table.others)
+    return Table(table.about, columns, table.others)
 
 
-def _all_tables() -> dict[str, Table]:
-    rungs = routines.TABLES | social.TABLES
-    measures = rungs.pop("routine_days").columns | rungs.pop("social_days").columns
-    days = Table("Each day, with its routine and social measures.", _DAYS | measures)
-    return {
-        name: _published(name, table) for name, table in (_OWN | {"days": days} | rungs).items()
-    }
-
-
-WEARER_TABLES = _all_tables()
-"""Those that are worked out one wearer at a time."""
-TABLES = WEARER_TABLES | {"profiles": social.PROFILES}
+WEARER_TABLES = wearer_tables(FIELDS)
+TABLES = declared_tables(FIELDS)

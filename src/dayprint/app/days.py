@@ -8,7 +8,6 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from dayprint.app import grouping
-from dayprint.app.grouping import WAITING
 from dayprint.app.photo_edits import label_choices
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Visiting
@@ -29,8 +28,8 @@ def home(visit: Visiting) -> HTMLResponse:
 def days(visit: Visiting, page: int = 1) -> HTMLResponse:
     shown, photos = Page.of(visit.table("days"), page, DAYS_A_PAGE), visit.table("photos")
     theirs = photos.filter(pl.col("day").is_in(shown.rows["day"].implode()))
-    each_day = theirs.group_by("day").agg(all_waiting=WAITING.all())
-    waiting = photos.select(WAITING.sum()).item()
+    each_day = theirs.group_by("day").agg(all_waiting=~pl.col("labelled").any())
+    waiting = (~photos["labelled"]).sum()
     return visit.render(
         "days.html",
         page=shown,
@@ -54,13 +53,13 @@ def day(
     photos, events = (visit.table(name).filter(day=day) for name in ("photos", "events"))
     settings, dates = visit.record["settings"], visit.table("days")["day"]
     slots = visit.table("slots").filter(day=day)
-    grouped = grouping.in_groups(photos, slots, events if by == "event" else None, settings)
+    grouped = grouping.in_groups(photos, slots, events if by == "event" else None)
     grouped, target = grouping.in_pages(grouped), None
     if at and (later := (photos["time"] >= at.replace(tzinfo=None)).arg_true()).len():
         page, target = grouped.select("page", "key").row(later[0])
     last = grouped["page"].n_unique() or 1
     page = min(max(page, 1), last)
-    shown = Page(grouped.filter(page=page).with_columns(waiting=WAITING), page, last)
+    shown = Page(grouped.filter(page=page), page, last)
     return visit.render(
         "day.html",
         day=day,

@@ -5,42 +5,29 @@ from typing import Any
 
 import polars as pl
 
+from dayprint.fields import ACTIVITY, OBJECTS, SCENE, names
+from dayprint.timeline import SlotGrid
+
 PHOTOS_A_PAGE = 500
-WAITING = pl.col("unusable").eq_missing("not labelled yet")
 _STRIP_MINUTES = 10
-_LABELS = ("scene", "activity", "objects")
+_HEADING_LABELS = names([SCENE, ACTIVITY, OBJECTS])
 
 
 def in_groups(
-    photos: pl.DataFrame,
-    slots: pl.DataFrame,
-    events: pl.DataFrame | None,
-    settings: dict[str, Any],
+    photos: pl.DataFrame, slots: pl.DataFrame, events: pl.DataFrame | None
 ) -> pl.DataFrame:
     """One day's photos with the number of their `group`, and its `heading`.
 
-    They go by the clock where there are no `events`, or where they fall in none: photos that are
+    They go by slot where there are no `events`, or where they fall in none: photos that are
     unusable or not labelled yet are shown like all others, since they too may need forgetting.
     """
-    start = _start_of_step(settings["slot_minutes"], settings)
-    end = start + pl.duration(minutes=settings["slot_minutes"])
-    # Between events a slot's labels are left out: they would describe other photos than these.
-    labelled = (slots if events is None else slots.clear()).unique("start")
-    labels = photos.select(start=start.dt.to_string("%H:%M")).join(
-        labelled, "start", "left", maintain_order="left"
-    )
-    heading = pl.struct(start.alias("start"), end.alias("end"), *labels.select(_LABELS))
-    if events is not None:
-        firsts = events.select(time="start", event=pl.struct("start", "end", *_LABELS))
-        photos = photos.join(firsts.unique("time"), "time", "left", maintain_order="left")
-        event = pl.col("event").forward_fill()
-        is_inside = pl.col("usable") | (pl.col("time") <= event.struct.field("end"))
-        heading = pl.when(is_inside & event.is_not_null()).then(event).otherwise(heading)
-    ends = pl.col("heading").struct.field("start", "end")
-    return (
-        photos.with_columns(heading=heading)
-        .with_columns(group=pl.struct(ends).rle_id())
-        .with_columns(group_pattern=pl.col("pattern").mode().max().over("group"))
+    if events is None:
+        photos = _headed_by_slot(photos, slots)
+    else:
+        # Between events a slot's labels are left out: they would describe other photos than these.
+        photos = _headed_by_event(_headed_by_slot(photos, slots.clear()), events)
+    return photos.with_columns(group=pl.col("heading").rle_id()).with_columns(
+        group_pattern=pl.col("pattern").mode().max().over("group")
     )
 
 
@@ -61,24 +48,36 @@ def in_pages(grouped: pl.DataFrame) -> pl.DataFrame:
 
 def spells(photos: pl.DataFrame, settings: dict[str, Any]) -> dict[dt.date, list[dict[str, Any]]]:
     """By day, each ten minutes in which the camera took something, and its `minute` of the day."""
-    start = _start_of_step(_STRIP_MINUTES, settings)
+    grid = SlotGrid(_STRIP_MINUTES, settings["day_start_hour"])
+    may_be_usable = pl.col("usable") | ~pl.col("labelled")
     steps = (
-        photos.group_by("day", start=start)
-        .agg(usable=(pl.col("usable") | WAITING).any(), seconds=pl.sum("seconds"))
-        .with_columns(
-            minute=(pl.col("start") - _start_of_day(settings)).dt.total_minutes(),
+        grid.place(photos)
+        .group_by("day", start="slot_time", minute="start_minute")
+        .agg(
+            usable=may_be_usable.any(),
             # A diary's one row can stand for hours.
-            minutes=(pl.col("seconds") / 60).floor().clip(_STRIP_MINUTES),
+            minutes=(pl.sum("seconds") / 60).floor().clip(_STRIP_MINUTES),
         )
         .sort("start")
     )
     return {day: part.to_dicts() for (day,), part in steps.group_by("day")}
 
 
-def _start_of_day(settings: dict[str, Any]) -> pl.Expr:
-    return pl.col("day").cast(pl.Datetime("us")) + pl.duration(hours=settings["day_start_hour"])
+def _headed_by_slot(photos: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    headings = photos.select(start="slot_start", end="slot_end").join(
+        slots.select("start", *_HEADING_LABELS), "start", "left", maintain_order="left"
+    )
+    event = pl.lit(None, pl.Int32).alias("event")
+    return photos.with_columns(headings.select(heading=pl.struct(event, pl.all())))
 
 
-def _start_of_step(minutes: int, settings: dict[str, Any]) -> pl.Expr:
-    steps = (pl.col("time") - _start_of_day(settings)).dt.total_minutes() // minutes
-    return _start_of_day(settings) + pl.duration(minutes=steps * minutes)
+def _headed_by_event(photos: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
+    """Replace the `heading` of the photos that fall in an event."""
+    hours = pl.col("start", "end").dt.to_string("%H:%M")
+    firsts = events.select(
+        time="start", event_end="end", event_heading=pl.struct("event", hours, *_HEADING_LABELS)
+    )
+    photos = photos.join(firsts.unique("time"), "time", "left", maintain_order="left")
+    heading, end = pl.col("event_heading").forward_fill(), pl.col("event_end").forward_fill()
+    is_inside = end.is_not_null() & (pl.col("usable") | (pl.col("time") <= end))
+    return photos.with_columns(heading=pl.when(is_inside).then(heading).otherwise("heading"))

@@ -12,6 +12,7 @@ from dayprint import Study
 from dayprint.app.publisher import Publisher
 from dayprint.app.rendering import render
 from dayprint.errors import InputError
+from dayprint.fields import with_own
 
 Reply = dict[str, str]
 """To a change: a question to `ask` first; or what was `done`, and perhaps where to `go` next."""
@@ -34,6 +35,7 @@ class Visit:
         self.publisher = self._shared.publisher
         self.is_participant = self._shared.participant is not None
         self.record = self.study.provenance()
+        self.fields = with_own(self.record["fields"])
         allowed = (self._shared.participant,) if self.is_participant else self.record["wearers"]
         self.wearers: list[str] = [name for name in allowed if name in self.record["wearers"]]
         # The study's own message would list every wearer.

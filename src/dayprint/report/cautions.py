@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from dayprint.fields import ACTIVITY, own, with_own
 from dayprint.report.methods import face_models
-from dayprint.report.wearer import FEWEST_DAYS, Wearer
+from dayprint.report.results import FEWEST_DAYS, WearerResults
 from dayprint.report.words import count, duration, listed
+from dayprint.routines.words import capitalised
 from dayprint.schema import Tables
 
 _MOST_DAYS_NAMED = 20
@@ -12,12 +14,14 @@ _MOST_DAYS_NAMED = 20
 
 def study_cautions(tables: Tables, provenance: dict[str, Any]) -> list[str]:
     cautions = []
-    if (tables["photos"]["activity_by"] == "model").any():
-        scheme = provenance["schemes"].get("activity", {})
-        if scheme.get("origin") != "classifier":
+    for field in (ACTIVITY, *own(with_own(provenance["fields"]))):
+        is_modelled = (tables["photos"][field.origin] == "model").any()
+        is_fitted = provenance["schemes"].get(field.name, {}).get("origin") == "classifier"
+        if is_modelled and not is_fitted:
             cautions.append(
-                "Activities are a model's zero-shot guesses, and their accuracy is unmeasured. "
-                "Check them against a sample that you have coded before you publish them."
+                f"{capitalised(field.plural)} are a model's zero-shot guesses, and their accuracy "
+                "is unmeasured. Check them against a sample that you have coded before you "
+                "publish them."
             )
     if provenance["settings"]["method"] != "robust" and tables["patterns"].height:
         cautions.append(
@@ -34,18 +38,21 @@ def study_cautions(tables: Tables, provenance: dict[str, Any]) -> list[str]:
     return cautions
 
 
-def wearer_cautions(wearer: Wearer) -> list[str]:
-    return _photos_left_out(wearer) + (_days_left_out(wearer) if wearer.routine["slots"] else [])
+def wearer_cautions(wearer: WearerResults) -> list[str]:
+    cautions = _photos_left_out(wearer)
+    if wearer.routine["slots"]:
+        cautions += _days_left_out(wearer)
+    return cautions
 
 
-def _photos_left_out(wearer: Wearer) -> list[str]:
+def _photos_left_out(wearer: WearerResults) -> list[str]:
     cautions = []
     photos = wearer.tables["photos"]
-    reasons = photos["unusable"].drop_nulls().value_counts().sort("count", "unusable")
-    unusable = dict(reasons.reverse().iter_rows())
-    if held := unusable.pop("not labelled yet", 0):
+    reasons = photos["unusable"].filter(photos["labelled"]).drop_nulls().value_counts()
+    unusable = dict(reasons.sort("count", "unusable", descending=True).iter_rows())
+    if waiting := int((~photos["labelled"]).sum()):
         cautions.append(
-            f"{count(held, 'photo is', 'photos are')} not labelled yet, and left out of every "
+            f"{count(waiting, 'photo is', 'photos are')} not labelled yet, and left out of every "
             "figure. Run dayprint on the study again to label them."
         )
     if unusable:
@@ -60,7 +67,7 @@ def _photos_left_out(wearer: Wearer) -> list[str]:
     return cautions
 
 
-def _days_left_out(wearer: Wearer) -> list[str]:
+def _days_left_out(wearer: WearerResults) -> list[str]:
     cautions = []
     least = duration(wearer.settings["valid_hours"] * 60)
     if invalid := [wearer.calendar.day(day["day"]) for day in wearer.days if not day["valid"]]:

@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from statistics import median
 
-from dayprint.report.habits import TimeUse
-from dayprint.report.wearer import FEWEST_DAYS, Wearer
+from dayprint.fields import ACTIVITY, PLACE, names, own
+from dayprint.report.habits import OBJECT, TimeUse
+from dayprint.report.results import FEWEST_DAYS, WearerResults
 from dayprint.report.words import count, duration, listed, percent, short, tenths
 from dayprint.routines.days.regularity import DAYS_TO_JUDGE
 
 Finding = tuple[str, str]
 """A topic and its sentences."""
 
+_AMPLE_DAYS = 14
+_FEWEST_FOR_A_MEDIAN = 5
 
-def wearer_findings(wearer: Wearer, uses: dict[str, TimeUse]) -> list[Finding]:
+
+def wearer_findings(wearer: WearerResults, uses: dict[str, TimeUse]) -> list[Finding]:
     found = {"Recording": _recording(wearer)}
     if wearer.routine["slots"]:
         found |= {
@@ -24,7 +28,7 @@ def wearer_findings(wearer: Wearer, uses: dict[str, TimeUse]) -> list[Finding]:
     return [(topic, text) for topic, text in found.items() if text]
 
 
-def _routines(wearer: Wearer) -> str:
+def _routines(wearer: WearerResults) -> str:
     patterns, coverage = wearer.patterns, wearer.routine["coverage"]
     if coverage is None:
         return "Routines are unknown: there are no scenes, activities or objects to find them in."
@@ -32,7 +36,7 @@ def _routines(wearer: Wearer) -> str:
     if not patterns:
         if days < needed:
             return f"Finding routines needs at least {needed} days, and this record has {days}."
-        more = " More days might show one." if days < 14 else ""
+        more = " More days might show one." if days < _AMPLE_DAYS else ""
         return f"No pattern was found in {count(days, 'day')}.{more}"
     top = patterns[0]
     few = f" With only {count(days, 'day')}, do not read this as a habit." if days < needed else ""
@@ -43,7 +47,7 @@ def _routines(wearer: Wearer) -> str:
     )
 
 
-def _company(wearer: Wearer) -> str:
+def _company(wearer: WearerResults) -> str:
     social = wearer.social
     if social["days"] is None:
         return "Company is unknown: no faces were looked for and no people were listed."
@@ -68,44 +72,57 @@ def _company(wearer: Wearer) -> str:
     )
 
 
-def cohort_findings(wearers: list[Wearer]) -> list[Finding]:
+def cohort_findings(wearers: list[WearerResults]) -> list[Finding]:
+    return [
+        ("Recording", _cohort_recording(wearers)),
+        ("Routines", _cohort_routines(wearers)),
+        ("Company", _cohort_company(wearers)),
+    ]
+
+
+def _cohort_recording(wearers: list[WearerResults]) -> str:
     days = sum(len(wearer.days) for wearer in wearers)
     valid = sum(len(wearer.valid_days) for wearer in wearers)
-    hours = count(round(sum(wearer.minutes_worn for wearer in wearers) / 60), "hour")
-    recording = (
-        f"{len(wearers):,} wearers recorded {hours} on {count(days, 'day')}, "
-        f"{'all' if valid == days > 0 else f'{valid:,}'} of them valid."
+    hours = round(sum(wearer.minutes_worn for wearer in wearers) / 60)
+    how_many = "all" if days and valid == days else f"{valid:,}"
+    text = (
+        f"{len(wearers):,} wearers recorded {count(hours, 'hour')} on {count(days, 'day')}, "
+        f"{how_many} of them valid."
     )
     if few := [short(wearer.name) for wearer in wearers if len(wearer.valid_days) < FEWEST_DAYS]:
-        recording += f" Fewer than three valid days remain for {listed(few)}."
+        text += f" Fewer than three valid days remain for {listed(few)}."
+    return text
+
+
+def _cohort_routines(wearers: list[WearerResults]) -> str:
     known = [wearer for wearer in wearers if wearer.routines_known]
     having = sum(bool(wearer.patterns) for wearer in known)
-    routines = []
-    if known:
-        whom = f"{having:,} of {count(len(known), 'wearer')}"
-        routines.append(
-            f"Patterns were found for {f'all {having:,}' if having == len(wearers) else whom}."
-        )
+    sentences = []
+    if having == len(wearers):
+        sentences.append(f"Patterns were found for all {having:,}.")
+    elif known:
+        sentences.append(f"Patterns were found for {having:,} of {count(len(known), 'wearer')}.")
     if having:
         shares = [(wearer, wearer.routine["coverage"]) for wearer in known]
-        routines.append(_range("The share of observed slots that they cover", shares, percent))
+        sentences.append(_range("The share of observed slots that they cover", shares, percent))
     if unknown := len(wearers) - len(known):
-        routines.append(f"For {count(unknown, 'wearer')} there are too few days or labels to tell.")
-    company = [
-        _range(subject, [(wearer, wearer.social[column]) for wearer in wearers], say)
-        for subject, column, say in (
-            ("The number of people met a day", "people_per_day", tenths),
-            ("The share of worn time spent alone", "share_alone", percent),
+        sentences.append(
+            f"For {count(unknown, 'wearer')} there are too few days or labels to tell."
         )
-    ]
-    return [
-        ("Recording", recording),
-        ("Routines", " ".join(routines)),
-        ("Company", " ".join(company).strip() or "No valid day shows who was there."),
-    ]
+    return " ".join(sentences)
 
 
-def _recording(wearer: Wearer) -> str:
+def _cohort_company(wearers: list[WearerResults]) -> str:
+    met = [(wearer, wearer.social["people_per_day"]) for wearer in wearers]
+    alone = [(wearer, wearer.social["share_alone"]) for wearer in wearers]
+    sentences = [
+        _range("The number of people met a day", met, tenths),
+        _range("The share of worn time spent alone", alone, percent),
+    ]
+    return " ".join(sentences).strip() or "No valid day shows who was there."
+
+
+def _recording(wearer: WearerResults) -> str:
     if not wearer.days:
         return "There are no photos yet."
     period = f"{count(len(wearer.days), 'day')} ({wearer.calendar.period})"
@@ -120,17 +137,17 @@ def _recording(wearer: Wearer) -> str:
     return text
 
 
-def _time_use(wearer: Wearer, uses: dict[str, TimeUse]) -> str:
+def _time_use(wearer: WearerResults, uses: dict[str, TimeUse]) -> str:
     daily = " a day" if len(wearer.valid_days) > 1 else ""
     sentences = []
-    for kind in ("activity", "place", "object"):
+    for kind in (ACTIVITY.name, PLACE.name, OBJECT, *names(own(wearer.fields))):
         if kind in uses:
             name, minutes = uses[kind].minutes[0]
             sentences.append(f"The commonest {kind} was “{name}”, at {duration(minutes)}{daily}.")
     return " ".join(sentences)
 
 
-def _unusual(wearer: Wearer) -> str:
+def _unusual(wearer: WearerResults) -> str:
     if wearer.routine["coverage"] is None:
         return ""
     if wearer.routine["unusual_days"] is None:
@@ -142,7 +159,7 @@ def _unusual(wearer: Wearer) -> str:
 
 
 def _range(
-    subject: str, values: list[tuple[Wearer, float | None]], say: Callable[[float], str]
+    subject: str, values: list[tuple[WearerResults, float | None]], say: Callable[[float], str]
 ) -> str:
     known = sorted((value, short(wearer.name)) for wearer, value in values if value is not None)
     if not known:
@@ -151,5 +168,7 @@ def _range(
     if say(low) == say(high):
         whom = lowest if len(known) == 1 else count(len(known), "wearer")
         return f"{subject} is {say(low)} for {whom}."
-    middle = f", with a median of {say(median(value for value, _ in known))}" * (len(known) > 4)
-    return f"{subject} runs from {say(low)} for {lowest} to {say(high)} for {highest}{middle}."
+    text = f"{subject} runs from {say(low)} for {lowest} to {say(high)} for {highest}"
+    if len(known) >= _FEWEST_FOR_A_MEDIAN:
+        text += f", with a median of {say(median(value for value, _ in known))}"
+    return f"{text}."

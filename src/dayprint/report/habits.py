@@ -1,18 +1,25 @@
 """What the report says of a wearer's days: pattern cards, one day up close, and time use."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
 import polars as pl
 
+from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, PLACE, SETTING, given, names, own
 from dayprint.report import words
-from dayprint.report.wearer import Row, Wearer
+from dayprint.report.results import Row, WearerResults
+from dayprint.routines.words import capitalised
 
 MOST_PATTERNS = 40
 _MOST_LABELS = 10
 _PICTURES = 4
 _MOST_SLOTS = 48
-_KINDS = {"activity": "Activities", "setting": "Indoors and out", "place": "Places"}
+_LEAST_SHARE_PRESENT = 0.1
+"""Of a pattern, for a person to be named on its card."""
+_TITLES = {ACTIVITY.name: "Activities", SETTING.name: "Indoors and out", PLACE.name: "Places"}
+OBJECT = "object"
+"""The kind of time use that stands in for all those, in a study without them."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,7 @@ class TimeUse:
     rest: list[tuple[str, float]]
 
 
-def pattern_cards(wearer: Wearer) -> list[Row]:
+def pattern_cards(wearer: WearerResults) -> list[Row]:
     """The patterns that fill the most time, in order of number, with `pictures` and `people`."""
     cards = {row["pattern"]: row for row in wearer.patterns[:MOST_PATTERNS]}
     pictures = defaultdict(list)
@@ -31,7 +38,7 @@ def pattern_cards(wearer: Wearer) -> list[Row]:
     for pattern, day, key in typical.select("pattern", "day", "key").iter_rows():
         if pattern in cards and (picture := wearer.picture(key)):
             pictures[pattern].append((picture, wearer.calendar.day(day)))
-    present = wearer.tables["routine_people"].filter(pl.col("share") >= 0.1)
+    present = wearer.tables["routine_people"].filter(pl.col("share") >= _LEAST_SHARE_PRESENT)
     people = defaultdict(list)
     for row in present.sort(-pl.col("share"), "person").iter_rows(named=True):
         people[row["pattern"]].append(wearer.names[row["person"]])
@@ -41,48 +48,57 @@ def pattern_cards(wearer: Wearer) -> list[Row]:
     ]
 
 
-def day_up_close(wearer: Wearer) -> Row | None:
+def day_up_close(wearer: WearerResults) -> Row | None:
     """The most regular valid day, or else the longest, slot by slot."""
     observed = {slot["day"] for slot in wearer.slots}
     days = [day for day in wearer.drawn_days if day["day"] in observed]
     if not days:
         return None
-    day = max(days, key=lambda d: (d["valid"] * (d["regularity"] or 0), d["minutes_worn"]))
+    day = max(days, key=_regularity_then_length)
     slots = [slot for slot in wearer.slots if slot["day"] == day["day"]]
-    step = -(-len(slots) // _MOST_SLOTS)
+    step = math.ceil(len(slots) / _MOST_SLOTS)
     shown = [slot | {"picture": wearer.picture(slot["key"])} for slot in slots[::step]]
-    if not any(s["picture"] or s["activity"] or s["scene"] or s["objects"] for s in shown):
+    contents = ["picture", *names(given(FIELDS))]
+    if not any(slot[content] for slot in shown for content in contents):
         return None
     return day | {"slots": shown, "step": step}
 
 
-def time_use(wearer: Wearer) -> dict[str, TimeUse]:
+def time_use(wearer: WearerResults) -> dict[str, TimeUse]:
     """Minutes on the average valid day, or in all if no day is valid."""
     days = pl.Series([day["day"] for day in wearer.valid_days or wearer.days], dtype=pl.Date)
     counted = pl.col("day").is_in(days.implode())
     rows = wearer.tables["time_use"].filter(counted)
-    if rows.is_empty():
-        rows = (
-            wearer.tables["photos"]
-            .filter(counted)
-            .select(kind=pl.lit("object"), label="objects", minutes=pl.col("seconds") / 60)
-            .explode("label", empty_as_null=False)
-            .drop_nulls()
-        )
+    if not rows["kind"].is_in(list(_TITLES)).any():
+        objects = _object_minutes(wearer.tables["photos"].filter(counted))
+        rows = pl.concat([rows.select(objects.columns), objects])
     totals = (
         rows.group_by("kind", "label", maintain_order=True)
         .agg(pl.col("minutes").sum() / max(len(wearer.valid_days), 1))
         .filter(pl.col("minutes") > 0)
         .sort(-pl.col("minutes").round(6), "label")
     )
+    titles = _TITLES | {OBJECT: "Objects in view"}
+    titles |= {field.name: capitalised(field.plural) for field in own(wearer.fields)}
     uses = {}
-    for kind, title in (_KINDS | {"object": "Objects in view"}).items():
+    for kind, title in titles.items():
         labels = totals.filter(kind=kind).select("label", "minutes").rows()
         named = [(words.label(label), minutes) for label, minutes in labels if label is not None]
         rest = [(words.label(None), minutes) for label, minutes in labels if label is None]
+        others = [minutes for _, minutes in named[_MOST_LABELS:]]
         # Objects are in view together, so their minutes do not add up.
-        if len(others := named[_MOST_LABELS:]) > 0 and kind != "object":
-            rest.insert(0, (words.count(len(others), "other"), sum(m for _, m in others)))
+        if others and kind != OBJECT:
+            rest.insert(0, (words.count(len(others), "other"), sum(others)))
         if named:
             uses[kind] = TimeUse(title, named[:_MOST_LABELS], rest)
     return uses
+
+
+def _regularity_then_length(day: Row) -> tuple[float, float]:
+    regularity = day["regularity"] if day["valid"] else None
+    return regularity or 0, day["minutes_worn"]
+
+
+def _object_minutes(photos: pl.DataFrame) -> pl.DataFrame:
+    rows = photos.select(kind=pl.lit(OBJECT), label=OBJECTS.name, minutes=pl.col("seconds") / 60)
+    return rows.explode("label", empty_as_null=False).drop_nulls()

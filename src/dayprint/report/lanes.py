@@ -2,17 +2,24 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, timedelta
 
+import polars as pl
+
+from dayprint.fields import ACTIVITY, SCENE
 from dayprint.report import words
-from dayprint.report.wearer import Row, Wearer
+from dayprint.report.results import Row, WearerResults
+from dayprint.timeline import MINUTES_A_DAY
 
 MOST_TIERS = 10
 _PICTURE_MINUTES = 30
 """A picture that stood for less would be a sliver."""
 _LETTER = 0.85
 """A letter's width, in percent of the narrowest track that carries text."""
+_LEAST_WIDTH_FOR_A_TITLE = 7
+_MOST_TICKS = 10
+_INVISIBLE_GAP_MINUTES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,46 +59,35 @@ class Lanes:
         return any(mark.picture for lane in self.lanes for mark in lane.marks)
 
 
-@dataclass
 class DayCharts:
     """All of a wearer's charts span the same hours, so that they can be read against each other."""
 
-    wearer: Wearer
-    first: int = field(init=False)
-    last: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        length = self.wearer.settings["slot_minutes"]
-        spans = [(first, last) for _, first, last in self.wearer.worn]
-        spans += [(slot["first"], slot["first"] + length) for slot in self.wearer.slots]
-        self.first = math.floor(min((first for first, _ in spans), default=0) / 60) * 60
-        self.last = math.ceil(max((last for _, last in spans), default=24 * 60) / 60) * 60
-        self.last = max(self.last, self.first + 60)
+    def __init__(self, wearer: WearerResults) -> None:
+        self.wearer = wearer
+        self._worn_bars = _worn_bars(wearer)
+        spans = [(first, last) for _, first, last in self._worn_bars]
+        spans += [(slot["start_minute"], slot["end_minute"]) for slot in wearer.slots]
+        earliest = min((first for first, _ in spans), default=0)
+        latest = max((last for _, last in spans), default=MINUTES_A_DAY)
+        self.first = math.floor(earliest / 60) * 60
+        self.last = max(math.ceil(latest / 60) * 60, self.first + 60)
 
     def coverage(self) -> Lanes:
         notes = {day["day"]: words.duration(day["minutes_worn"]) for day in self.wearer.drawn_days}
         return self._chart(self._worn("worn"), notes)
 
     def mosaic(self) -> Lanes:
-        length = self.wearer.settings["slot_minutes"]
-        step = math.ceil(_PICTURE_MINUTES / length)
         titles = {pattern["pattern"]: pattern["title"] for pattern in self.wearer.patterns}
         marks: dict[date, list[Mark]] = defaultdict(list)
-        for run in _runs(self.wearer.slots, length):
+        for run in _runs(self.wearer.slots):
             day, pattern = run[0]["day"], run[0]["pattern"]
-            first, last = run[0]["first"], run[-1]["first"] + length
+            first, last = run[0]["start_minute"], run[-1]["end_minute"]
             left, width = self._place(first, last)
             title = titles.get(pattern, "In no pattern")
             tip = f"{self._hours(first, last)}: {title}"
-            text = title if pattern and width > 7 else ""
+            text = title if pattern and width > _LEAST_WIDTH_FOR_A_TITLE else ""
             marks[day].append(Mark("run" if pattern else "free", left, width, tip, text, pattern))
-            for slot in run[::step]:
-                if picture := self.wearer.picture(slot["key"]):
-                    place = self._place(slot["first"], min(slot["first"] + step * length, last))
-                    seen = [words.label(slot[kind]) for kind in ("activity", "scene") if slot[kind]]
-                    tip = ", ".join([slot["start"], *seen])
-                    kind = "shot" if pattern or not titles else "shot muted"
-                    marks[day].append(Mark(kind, *place, tip, picture=picture))
+            marks[day] += self._pictures(run, "shot" if pattern or not titles else "shot muted")
         return self._chart(marks)
 
     def interactions(self) -> Lanes:
@@ -102,6 +98,7 @@ class DayCharts:
         )
         rows = rows.with_columns(first=wearer.minute("start"), last=wearer.minute("end"))
         marks = self._worn("seen", needs="minutes_social_known")
+        # By day, how far to the right each tier is taken.
         taken: dict[date, list[float]] = defaultdict(lambda: [-1.0] * MOST_TIERS)
         left_out = 0
         for row in rows.iter_rows(named=True):
@@ -135,17 +132,31 @@ class DayCharts:
     @property
     def ticks(self) -> list[tuple[float, str]]:
         calendar = self.wearer.calendar
-        step = math.ceil((self.last - self.first) / 60 / 10)
+        hours = (self.last - self.first) / 60
+        step = math.ceil(hours / _MOST_TICKS)
         return [
-            (self._place(minute, minute)[0], calendar.clock(minute))
+            (round(self._percent(minute), 2), calendar.clock(minute))
             for minute in range(self.first, self.last, 60)
             if (minute // 60 + calendar.start_hour) % step == 0
         ]
 
+    def _pictures(self, run: list[Row], kind: str) -> list[Mark]:
+        slots_a_picture = math.ceil(_PICTURE_MINUTES / self.wearer.settings["slot_minutes"])
+        marks = []
+        for at in range(0, len(run), slots_a_picture):
+            covered = run[at : at + slots_a_picture]
+            slot = covered[0]
+            if picture := self.wearer.picture(slot["key"]):
+                left, width = self._place(slot["start_minute"], covered[-1]["end_minute"])
+                labels = [slot[ACTIVITY.name], slot[SCENE.name]]
+                tip = ", ".join([slot["start"], *(words.label(one) for one in labels if one)])
+                marks.append(Mark(kind, left, width, tip, picture=picture))
+        return marks
+
     def _worn(self, kind: str, needs: str = "minutes_worn") -> dict[date, list[Mark]]:
         known = {day["day"] for day in self.wearer.drawn_days if day[needs] is not None}
         marks = defaultdict(list)
-        for day, first, last in self.wearer.worn:
+        for day, first, last in self._worn_bars:
             if day in known:
                 marks[day].append(Mark(kind, *self._place(first, last), self._hours(first, last)))
         return marks
@@ -157,31 +168,50 @@ class DayCharts:
         for row in self.wearer.drawn_days:
             day = row["day"]
             monday = day - timedelta(day.weekday())
-            name, note = self.wearer.calendar.day(day), notes[day] if notes else ""
-            lanes.append(Lane(name, marks[day], note, row["valid"], week not in (None, monday)))
+            name = self.wearer.calendar.day(day)
+            note = notes[day] if notes else ""
+            begins_a_week = week is not None and week != monday
+            lanes.append(Lane(name, marks[day], note, row["valid"], apart=begins_a_week))
             week = monday
         return Lanes(self.ticks, lanes, left_out)
 
     def _place(self, first: float, last: float) -> tuple[float, float]:
-        left, right = (
-            min(max((minute - self.first) / (self.last - self.first), 0), 1) * 100
-            for minute in (first, last)
-        )
+        left, right = self._percent(first), self._percent(last)
         return round(left, 2), round(max(right - left, 0), 2)
+
+    def _percent(self, minute: float) -> float:
+        share = (minute - self.first) / (self.last - self.first)
+        return min(max(share, 0), 1) * 100
 
     def _hours(self, first: float, last: float) -> str:
         return f"{self.wearer.calendar.clock(first)}–{self.wearer.calendar.clock(last)}"
 
 
-def _runs(slots: list[Row], length: int) -> list[list[Row]]:
+def _worn_bars(wearer: WearerResults) -> list[tuple[date, float, float]]:
+    """Each bar's day, first and last minute. A gap too thin to see does not end a bar."""
+    first, last = wearer.minute("start"), wearer.minute("end")
+    # The day's last seconds may be counted with the next day's first photo.
+    reaches_the_end = last >= MINUTES_A_DAY - _INVISIBLE_GAP_MINUTES
+    spells = wearer.drawn("worn").select(
+        "day",
+        first=first.clip(lower_bound=0),
+        last=pl.when(reaches_the_end).then(MINUTES_A_DAY).otherwise(last),
+    )
+    gap = pl.col("first") - pl.col("last").shift()
+    bar = (gap > _INVISIBLE_GAP_MINUTES).fill_null(True).cum_sum()
+    bars = spells.group_by("day", bar=bar, maintain_order=True).agg(pl.min("first"), pl.max("last"))
+    return bars.drop("bar").rows()
+
+
+def _runs(slots: list[Row]) -> list[list[Row]]:
     """Neighbouring slots of one day and pattern."""
     runs: list[list[Row]] = []
     expected = None
     for slot in slots:
-        if (slot["day"], slot["pattern"], slot["first"]) != expected:
+        if (slot["day"], slot["pattern"], slot["start_minute"]) != expected:
             runs.append([])
         runs[-1].append(slot)
-        expected = slot["day"], slot["pattern"], slot["first"] + length
+        expected = slot["day"], slot["pattern"], slot["end_minute"]
     return runs
 
 

@@ -4,16 +4,16 @@ from typing import Any
 
 import polars as pl
 
+from dayprint.fields import ACTIVITY, OBJECTS, SCENE, Field, given, with_own
 from dayprint.report.words import count, listed
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
 from dayprint.timeline import LONGEST_WORN_GAP
 
-_LABELS = {"scene": "scenes", "activity": "activities", "objects": "objects"}
 _VOCABULARIES = {
-    "scene": "one of the 365 scenes of Places365",
-    "activity": "one of 21 daily activities",
-    "objects": "the COCO objects in view",
+    SCENE: "one of the 365 scenes of Places365",
+    ACTIVITY: "one of 21 daily activities",
+    OBJECTS: "the COCO objects in view",
 }
 _PRECISIONS = {
     "int8-merged": "8-bit arithmetic with token merging",
@@ -35,7 +35,7 @@ def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
     settings = provenance["settings"]
     data = "Simulated data" if provenance["simulated"] else "The data"
     from_table = not provenance["simulated"] and (tables["photos"]["time_source"] == "table").any()
-    stated = " or table rows (or a row's own duration, where it had one)" * from_table
+    stated = " or table rows (or a row's own duration, where it had one)" if from_table else ""
     sentences = [
         f"{data} were analysed with dayprint {provenance['version']}.",
         *_labels(tables["photos"], provenance),
@@ -80,35 +80,46 @@ def face_models(provenance: dict[str, Any]) -> str:
 
 
 def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
-    def given_by(origin: str) -> list[str]:
-        return [kind for kind in _LABELS if (photos[f"{kind}_by"] == origin).any()]
+    fields, schemes = given(with_own(provenance["fields"])), provenance["schemes"]
+
+    def given_by(origin: str) -> list[Field]:
+        return [field for field in fields if (photos[field.origin] == origin).any()]
 
     sentences = []
+    if own_names := provenance["fields"]:
+        sentences.append(
+            f"The study added its own codes for {listed(own_names, len(own_names))}, which played "
+            "no part in finding patterns."
+        )
     if modelled := given_by("model"):
-        parts = [_scheme(kind, provenance["schemes"].get(kind)) for kind in modelled]
+        parts = [_scheme(field, schemes.get(field.name)) for field in modelled]
         precision = _PRECISIONS.get(provenance["precision"], f"{provenance['precision']} precision")
         model = provenance["models"].get("siglip", {}).get("from")
-        sentences.append(f"SigLIP 2 ({model}; {precision}) gave each usable photo {listed(parts)}.")
-        if "activity" in modelled and "activity" not in provenance["schemes"]:
+        labels = listed(parts, len(parts))
+        sentences.append(f"SigLIP 2 ({model}; {precision}) gave each usable photo {labels}.")
+        if ACTIVITY in modelled and ACTIVITY.name not in schemes:
             sentences.append("The accuracy of the zero-shot activity labels is unmeasured.")
     if read := given_by("table"):
-        source = "the simulation" if provenance["simulated"] else "a label table"
-        sentences.append(f"Labels for {listed([_LABELS[k] for k in read])} came from {source}.")
-    by_person = pl.any_horizontal(pl.col(f"{kind}_by") == "person" for kind in _LABELS)
+        kinds = listed([field.plural for field in read], len(read))
+        sentences.append(f"Labels for {kinds} came from {_source(provenance)}.")
+    by_person = pl.any_horizontal(pl.col(field.origin) == "person" for field in fields)
     if corrected := photos.select(by_person.sum()).item():
         sentences.append(f"A person set the labels of {count(corrected, 'photo')}.")
     return sentences
 
 
-def _scheme(kind: str, scheme: dict[str, Any] | None) -> str:
+def _source(provenance: dict[str, Any]) -> str:
+    """Of what no model or person gave."""
+    return "the simulation" if provenance["simulated"] else "a label table"
+
+
+def _scheme(field: Field, scheme: dict[str, Any] | None) -> str:
     if not scheme:
-        return f"{_VOCABULARIES[kind]} (zero-shot)"
-    how = (
-        "by a classifier fitted to a coded sample"
-        if scheme["origin"] == "classifier"
-        else "zero-shot"
-    )
-    return f"one of the study's own {len(scheme['labels'])} {kind} codes ({how})"
+        vocabulary = _VOCABULARIES.get(field, f"one of the study's own {field.plural}")
+        return f"{vocabulary} (zero-shot)"
+    is_fitted = scheme["origin"] == "classifier"
+    how = "by a classifier fitted to a coded sample" if is_fitted else "zero-shot"
+    return f"one of the study's own {len(scheme['labels'])} {field.name} codes ({how})"
 
 
 def _routines(settings: dict[str, Any]) -> str:
@@ -161,13 +172,9 @@ def _social(tables: Tables, provenance: dict[str, Any]) -> list[str]:
     elif provenance["face_detector"]:
         sentences.append(f"Faces were counted with {face_models(provenance)}, and not identified.")
         seen = "any nearby face"
-    if (
-        tables["social"]
-        .select((pl.col("days").is_not_null() & pl.col("face_detector").is_null()).any())
-        .item()
-    ):
-        source = "the simulation" if provenance["simulated"] else "a label table"
-        sentences.append(f"The people present were listed by {source}.")
+    social = tables["social"]
+    if (social["days"].is_not_null() & social["face_detector"].is_null()).any():
+        sentences.append(f"The people present were listed by {_source(provenance)}.")
     if decided := tables["people"]["decided"].sum():
         sentences.append(f"A person set the status of {count(int(decided), 'group')} of faces.")
     sentences.append(

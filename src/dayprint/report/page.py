@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from dayprint.report import cautions, findings, habits, methods, people, words
 from dayprint.report.diagnostics import diagnose
 from dayprint.report.lanes import DayCharts
-from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, Profiles, intervals
-from dayprint.report.wearer import Row, Thumbnail, Wearer, split_wearers
+from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
+from dayprint.report.results import Row, Thumbnail, WearerResults, split_wearers
 from dayprint.schema import Tables
 
 MOST_UNFOLDED = 8
@@ -31,7 +31,7 @@ def render_report(
     `thumbnail` gives the relative link to the picture of a photo's key or a face's id, or None. It
     is asked once for each picture that is shown. A `shared` page has study days in place of dates.
     """
-    wearers = split_wearers(tables, provenance["settings"], cache(thumbnail), shared)
+    wearers = split_wearers(tables, provenance, cache(thumbnail), shared)
     return (
         _environment()
         .get_template("page.html")
@@ -41,7 +41,7 @@ def render_report(
             wearers=wearers,
             sections=[_section(wearer) for wearer in wearers[:MOST_WEARERS]],
             folded=len(wearers) > MOST_UNFOLDED,
-            profiles=Profiles(wearers),
+            profiles=ProfileCharts(wearers),
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
             cautions=cautions.study_cautions(tables, provenance),
             face_models=provenance["face_detector"] and methods.face_models(provenance),
@@ -51,7 +51,7 @@ def render_report(
     )
 
 
-def _section(wearer: Wearer) -> Row:
+def _section(wearer: WearerResults) -> Row:
     section: Row = {"wearer": wearer, "cautions": cautions.wearer_cautions(wearer)}
     if not wearer.routine["slots"]:
         return section | {"findings": findings.wearer_findings(wearer, {}), "charts": None}
@@ -82,5 +82,10 @@ def _environment() -> Environment:
     )
     said = ("number", "percent", "duration", "count", "listed", "short", "label")
     environment.filters |= {name: getattr(words, name) for name in said}
-    environment.globals.update(TRAITS=TRAITS, MOST_TOLD_APART=MOST_TOLD_APART)
+    environment.globals.update(
+        TRAITS=TRAITS,
+        MOST_TOLD_APART=MOST_TOLD_APART,
+        UNKNOWN=words.UNKNOWN,
+        duration=words.duration,
+    )
     return environment

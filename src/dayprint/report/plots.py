@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 WIDTH, HEIGHT = 240, 130
+_ROUND_MULTIPLES = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
 def round_up(value: float) -> float:
@@ -12,19 +13,22 @@ def round_up(value: float) -> float:
     if value <= 0:
         return 1
     unit = 10.0 ** math.floor(math.log10(value))
-    return next(n * unit for n in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if n * unit >= value * (1 - 1e-9))
+    less_rounding_error = value * (1 - 1e-9)
+    ends = [multiple * unit for multiple in _ROUND_MULTIPLES]
+    return next(end for end in ends if end >= less_rounding_error)
 
 
 @dataclass(frozen=True)
-class Scale:
+class Axis:
     low: float
     high: float
 
     @classmethod
-    def around(cls, values: Iterable[float]) -> "Scale":
+    def around(cls, values: Iterable[float]) -> "Axis":
         """From 0, or below it if need be."""
         values = [0, *values]
-        return cls(-round_up(-min(values)) if min(values) < 0 else 0, round_up(max(values)))
+        low = -round_up(-min(values)) if min(values) < 0 else 0
+        return cls(low, round_up(max(values)))
 
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
@@ -32,8 +36,8 @@ class Scale:
 
 @dataclass(frozen=True)
 class Plot:
-    across: Scale
-    up: Scale
+    across: Axis
+    up: Axis
     width: int = WIDTH
     height: int = HEIGHT
 

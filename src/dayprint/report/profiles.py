@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
 from dayprint.report import words
 from dayprint.report.plots import round_up
-from dayprint.report.wearer import Row, Wearer
+from dayprint.report.results import Row, WearerResults
 
 MOST_TOLD_APART = 6
 _RADIUS = 100
@@ -34,23 +35,22 @@ TRAITS = (
 )
 
 
-class Profiles:
-    def __init__(self, wearers: list[Wearer]) -> None:
+class ProfileCharts:
+    def __init__(self, wearers: list[WearerResults]) -> None:
         self.wearers = wearers
-        self.whole = [w for w in wearers if all(w.social[t.column] is not None for t in TRAITS)]
+        self.whole = [wearer for wearer in wearers if None not in _traits(wearer)]
         """Those with all five traits. A radar has no place for an unknown one."""
         self.ends = [self._end(trait) for trait in TRAITS]
 
     def axes(self) -> list[Row]:
+        tips = _corners(self.ends, self.ends)
         return [
             {"title": trait.title, "end": trait.say_round(end), "x": x, "y": y}
-            for trait, end, (x, y) in zip(
-                TRAITS, self.ends, _corners(self.ends, self.ends), strict=True
-            )
+            for trait, end, (x, y) in zip(TRAITS, self.ends, tips, strict=True)
         ]
 
-    def shape(self, wearer: Wearer) -> list[tuple[float, float]]:
-        return _corners([wearer.social[trait.column] for trait in TRAITS], self.ends)
+    def shape(self, wearer: WearerResults) -> list[tuple[float, float]]:
+        return _corners(_traits(wearer), self.ends)
 
     def median_shape(self) -> list[tuple[float, float]]:
         middle = [median(wearer.social[trait.column] for wearer in self.whole) for trait in TRAITS]
@@ -67,7 +67,8 @@ class Profiles:
                 for wearer, spread in spreads
             ]
             if known := [dot for dot in dots if dot["value"] is not None]:
-                end = _axis_end(trait, max(max(d["value"], d["high"] or 0) for d in known))
+                largest = max(max(dot["value"], dot["high"] or 0) for dot in known)
+                end = _axis_end(trait, largest)
                 known.sort(key=lambda dot: -dot["value"])
                 unknown = len(dots) - len(known)
                 plots.append({"trait": trait, "end": end, "dots": known, "unknown": unknown})
@@ -75,11 +76,17 @@ class Profiles:
 
     def _end(self, trait: Trait) -> float:
         largest = max((wearer.social[trait.column] for wearer in self.whole), default=0)
-        return _axis_end(trait, largest if len(self.whole) > 1 else max(largest, trait.least_end))
+        if len(self.whole) <= 1:
+            largest = max(largest, trait.least_end)
+        return _axis_end(trait, largest)
 
 
-def intervals(wearer: Wearer) -> dict[str, Row]:
+def intervals(wearer: WearerResults) -> dict[str, Row]:
     return {row["trait"]: row for row in wearer.tables["social_intervals"].iter_rows(named=True)}
+
+
+def _traits(wearer: WearerResults) -> list[Any]:
+    return [wearer.social[trait.column] for trait in TRAITS]
 
 
 def _axis_end(trait: Trait, largest: float) -> float:

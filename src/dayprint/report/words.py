@@ -38,19 +38,26 @@ def duration(minutes: float | None) -> str:
     if 0 < minutes < 1:
         return "under 1 min"
     hours, rest = divmod(round(minutes), 60)
-    parts = [f"{hours:,} h"] * (hours > 0) + [f"{rest} min"] * (rest > 0 or not hours)
+    parts = []
+    if hours:
+        parts.append(f"{hours:,} h")
+    if rest or not hours:
+        parts.append(f"{rest} min")
     return " ".join(parts).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def count(amount: float, one: str, many: str = "") -> str:
     shown = tenths(amount)
-    return f"{shown} {one if shown == '1' else many or one + 's'}"
+    plural = many or f"{one}s"
+    return f"{shown} {one if shown == '1' else plural}"
 
 
 def listed(items: Sequence[str], most: int = 6, between: str = ", ") -> str:
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [between.join(items[:-1]), *items[-1:]]))
+    if len(items) < 2:
+        return "".join(items)
+    return f"{between.join(items[:-1])} and {items[-1]}"
 
 
 def short(text: str, most: int = 60) -> str:

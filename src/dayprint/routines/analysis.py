@@ -4,28 +4,24 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from dayprint.fields import FIELDS, Fields
 from dayprint.routines.arrays import Ints
-from dayprint.routines.days import time_use
 from dayprint.routines.days.events import find_events
 from dayprint.routines.days.regularity import judge_days
+from dayprint.routines.days.time_use import count_minutes, find_sequences
 from dayprint.routines.days.transitions import find_transitions
 from dayprint.routines.methods.dbscan import SceneProbabilities, find_dbscan_patterns
 from dayprint.routines.methods.paper import find_paper_patterns
 from dayprint.routines.methods.robust.search import find_robust_patterns
 from dayprint.routines.observed.episodes import find_episodes
 from dayprint.routines.observed.mixes import LabelMixes, build_mixes
-from dayprint.routines.observed.observations import (
-    build_observations,
-    clock,
-    main_pattern,
-    summarise,
-)
+from dayprint.routines.observed.observations import build_observations, main_pattern, summarise
 from dayprint.routines.patterns import describe
 from dayprint.routines.patterns.scores import SlotDistance, score_patterns, silhouettes
 from dayprint.routines.settings import RoutineSettings
-from dayprint.routines.tables import TABLES
-from dayprint.schema import Tables
-from dayprint.timeline import DAY_START_HOUR, worn_days
+from dayprint.routines.tables import declare_tables
+from dayprint.schema import Table, Tables
+from dayprint.timeline import DAY_START_HOUR, SlotGrid, in_utc, worn_days
 
 
 @dataclass(frozen=True)
@@ -44,48 +40,63 @@ def find_routines(
     day_start_hour: int = DAY_START_HOUR,
     valid_hours: float = 4.0,
     scene_probabilities: SceneProbabilities | None = None,
+    fields: Fields = FIELDS,
 ) -> Tables:
-    """Every table of `TABLES` for one wearer, whose `photos` come from `build_timeline`.
+    """Every table of `declare_tables(fields)` for one wearer, from their `build_timeline`.
 
+    A study's own `fields` are summarised and timed, but have no say in episodes or patterns.
     `scene_probabilities` serves the DBSCAN baseline, which without it uses label shares.
     """
+    grid = SlotGrid(settings.slot_minutes, day_start_hour)
+    photos = grid.place(photos)
     days = worn_days(photos, valid_hours)
-    observations = build_observations(photos, settings.slot_minutes)
-    slots = summarise(
-        observations, "day", "slot", first=pl.col("minute").min(), last=pl.col("minute").max()
-    ).with_columns(
-        start=clock(pl.col("slot") * settings.slot_minutes, day_start_hour),
-        pattern=pl.lit(None, pl.Int32),
-    )
+    observations = build_observations(photos)
+    slots = _summarise_slots(observations, fields)
     tables = {
         "slots": slots,
         "routine_days": days,
         "routine_summary": pl.DataFrame({"patterns": 0}),
-        "time_use": time_use.count_minutes(photos),
+        "time_use": count_minutes(observations, fields),
     }
     if observations.height:
         mixes = build_mixes(observations)
         observations = observations.with_columns(episode=find_episodes(observations, mixes))
-        tables |= {
-            "events": find_events(photos, observations),
-            "transitions": find_transitions(observations),
-        }
+        tables["events"] = find_events(photos, observations, fields)
+        tables["transitions"] = find_transitions(observations)
         # Without labels, nothing is known about routines: that is not the same as having none.
         if mixes.labels.height:
             found = _search(observations, slots, mixes, settings, scene_probabilities)
-            tables |= _explain(found, observations, slots, mixes, days, settings, day_start_hour)
+            tables |= _explain(found, observations, slots, mixes, days, grid)
 
     tables["routine_summary"] = tables["routine_summary"].with_columns(
         method=pl.lit(settings.method), slots=slots.height
     )
-    for name, state in {
-        "sequences": next(iter(time_use.states(slots).values())),
-        "pattern_sequences": pl.format("P{}", pl.col("pattern").fill_null(0)),
-    }.items():
-        tables[name] = time_use.widen(
-            days["day"], tables["slots"], state, settings.slot_minutes, day_start_hour
-        )
-    return {name: _conform(name, tables.get(name)) for name in TABLES}
+    tables["photo_slots"] = _photo_slots(photos, tables["slots"])
+    tables |= find_sequences(days["day"], tables["slots"], grid)
+    declared = declare_tables(fields)
+    return {name: _conform(table, tables.get(name)) for name, table in declared.items()}
+
+
+def _summarise_slots(observations: pl.DataFrame, fields: Fields) -> pl.DataFrame:
+    """A row for each observed slot, in no pattern yet."""
+    slots = summarise(
+        observations,
+        ["day", "slot"],
+        fields,
+        start=pl.col("slot_start").first(),
+        start_utc=in_utc("slot_time").first(),
+        start_minute=pl.col("start_minute").first(),
+        end_minute=pl.col("end_minute").first(),
+        first_minute=pl.col("minute").min(),
+        last_minute=pl.col("minute").max(),
+    )
+    return slots.with_columns(pattern=pl.lit(None, pl.Int32))
+
+
+def _photo_slots(photos: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    placed = photos.select("day", "slot", "slot_start", "slot_end", photo_id="id")
+    patterns = slots.select("day", "slot", "pattern")
+    return placed.join(patterns, on=["day", "slot"], how="left", maintain_order="left")
 
 
 def _search(
@@ -95,24 +106,17 @@ def _search(
     settings: RoutineSettings,
     scene_probabilities: SceneProbabilities | None,
 ) -> _Found:
-    row = observations["slot_row"].to_numpy()
+    if settings.method == "robust":
+        pattern, evidence = find_robust_patterns(observations, mixes, settings)
+        return _Found(pattern, evidence)
+    slot_row = observations["slot_row"].to_numpy()
     if settings.method == "dbscan":
         pattern = find_dbscan_patterns(observations, slots, mixes, settings, scene_probabilities)
-        return _Found(pattern[row])
-    if settings.method == "robust":
-        return _Found(*find_robust_patterns(observations, mixes, settings))
+        return _Found(pattern[slot_row])
     result = find_paper_patterns(slots, settings)
-    x, y = result.positions.T
-    diagnostics = {
-        "slot_map": slots.select("day", "start", x=x, y=y, pattern=result.pattern),
-        "threshold_scores": result.scores,
-    }
-    if result.curves:
-        diagnostics["variance_curves"] = pl.concat(
-            curve.table(result.threshold).with_columns(pattern=number)
-            for number, curve in enumerate(result.curves)
-        )
-    return _Found(result.pattern[row], None, diagnostics, result.threshold)
+    return _Found(
+        result.pattern[slot_row], diagnostics=result.diagnostics(slots), threshold=result.threshold
+    )
 
 
 def _explain(
@@ -121,55 +125,69 @@ def _explain(
     slots: pl.DataFrame,
     mixes: LabelMixes,
     days: pl.DataFrame,
-    settings: RoutineSettings,
-    day_start_hour: int,
+    grid: SlotGrid,
 ) -> Tables:
     observations = observations.with_columns(pattern=found.pattern)
-    by_slot = main_pattern(observations)
-    order = describe.find_occurrences(observations.filter(pl.col("pattern") >= 0))
-    order = order.group_by("pattern").agg(pl.col("first").median()).sort("first", "pattern")
-    number = pl.col("pattern").replace_strict(
-        order["pattern"], range(1, order.height + 1), default=None, return_dtype=pl.Int32
+    slot_pattern = main_pattern(observations)
+    silhouette = silhouettes(SlotDistance(slots), slot_pattern)
+    scores = score_patterns(slots, slot_pattern, silhouette)
+    slots = slots.with_columns(
+        pattern=slot_pattern, silhouette=pl.Series(silhouette, nan_to_null=True)
     )
-    silhouette = silhouettes(SlotDistance(slots), by_slot)
-    observations = observations.with_columns(number)
-    slots = slots.with_columns(pattern=by_slot, silhouette=pl.Series(silhouette, nan_to_null=True))
-    slots = slots.with_columns(number)
+
+    renumbered = _in_order_of_start(observations)
+    observations, slots = observations.with_columns(renumbered), slots.with_columns(renumbered)
+    diagnostics = {
+        name: table.with_columns(renumbered) if "pattern" in table else table
+        for name, table in found.diagnostics.items()
+    }
 
     occurrences = describe.find_occurrences(observations)
-    patterns = describe.describe_patterns(
-        observations, slots, occurrences, settings.slot_minutes, day_start_hour
-    )
+    patterns = describe.describe_patterns(observations, slots, occurrences, grid)
     if found.evidence is not None:
-        evidence = found.evidence.with_columns(number)
+        evidence = found.evidence.with_columns(renumbered)
         patterns = patterns.join(evidence, on="pattern", maintain_order="left")
-    in_patterns = occurrences.group_by("day").agg(minutes_in_patterns=pl.col("minutes").sum())
-    days = judge_days(observations, mixes, days).join(in_patterns, on="day", how="left").sort("day")
-    observed = pl.col("day").is_in(slots["day"].implode())
+
+    days = _with_minutes_in_patterns(judge_days(observations, mixes, days), slots, occurrences)
     summary = days.select(
         regularity=pl.col("regularity").filter("valid").mean(),
         unusual_days=pl.when(pl.col("unusual").count() > 0).then(pl.col("unusual").sum()),
         threshold=pl.lit(found.threshold),
-        **score_patterns(slots, by_slot, silhouette),
+        **scores,
     )
-    return {
+    return diagnostics | {
         "slots": slots,
         "patterns": patterns,
         "occurrences": occurrences,
         "typical_photos": describe.find_typical_photos(observations, mixes),
-        "routine_days": days.with_columns(
-            pl.when(observed).then(pl.col("minutes_in_patterns").fill_null(0))
-        ),
+        "routine_days": days,
         "routine_summary": summary,
-    } | {
-        name: table.with_columns(number) if "pattern" in table else table
-        for name, table in found.diagnostics.items()
     }
 
 
-def _conform(name: str, frame: pl.DataFrame | None) -> pl.DataFrame:
+def _in_order_of_start(observations: pl.DataFrame) -> pl.Expr:
+    """`pattern` as users see it: from 1 by its usual start, and null for none."""
+    occurrences = describe.find_occurrences(observations.filter(pl.col("pattern") >= 0))
+    starts = occurrences.group_by("pattern").agg(pl.col("first_minute").median())
+    in_order = starts.sort("first_minute", "pattern")["pattern"]
+    return pl.col("pattern").replace_strict(
+        in_order, range(1, len(in_order) + 1), default=None, return_dtype=pl.Int32
+    )
+
+
+def _with_minutes_in_patterns(
+    days: pl.DataFrame, slots: pl.DataFrame, occurrences: pl.DataFrame
+) -> pl.DataFrame:
+    """Zero on an observed day without a pattern, and unknown on a day that was not observed."""
+    minutes = occurrences.group_by("day").agg(minutes_in_patterns=pl.col("minutes").sum())
+    observed = pl.col("day").is_in(slots["day"].implode())
+    return days.join(minutes, on="day", how="left", maintain_order="left").with_columns(
+        pl.when(observed).then(pl.col("minutes_in_patterns").fill_null(0))
+    )
+
+
+def _conform(table: Table, frame: pl.DataFrame | None) -> pl.DataFrame:
     """What a method does not give stays empty."""
-    table = TABLES[name]
     if frame is not None:
         unknown = {column: pl.lit(None) for column in table.columns if column not in frame}
         frame = frame.with_columns(**unknown)

@@ -1,8 +1,11 @@
 """The tables that `find_routines` returns, for one wearer."""
 
+from functools import cache
+
 import polars as pl
 
-from dayprint.schema import TIME, Column, Table
+from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, PLACE, SCENE, Field, Fields
+from dayprint.schema import TIME, Column, Table, utc_column
 
 MISSING = "Missing"
 """The state of an unobserved slot in the wide tables."""
@@ -15,30 +18,47 @@ _START = Column(TIME, "When it starts, on the wearer's clock.")
 _END = Column(TIME, "When it ends, on the wearer's clock.")
 _MINUTES = Column(pl.Float64, "Worn minutes in it.")
 _PHOTOS = Column(pl.Int32, "Usable photos in it.")
-_LABELS = {
-    "scene": Column(pl.String, "The scene that fills most of it."),
-    "activity": Column(pl.String, "The activity that fills most of it."),
-    "objects": Column(pl.List(pl.String), "Objects in view for more than a sixth of it."),
-    "place": Column(pl.String, "The coarse place that fills most of it."),
-}
 
-TABLES = {
+
+def _labels(*fields: Field) -> dict[str, Column]:
+    """The columns that sum these fields up over a slot, an event or a pattern."""
+    columns = {}
+    for field in fields:
+        if field.is_list:
+            about = f"{field.plural.capitalize()} in view for more than a sixth of it."
+        else:
+            about = f"The {field.name} that fills most of it."
+        columns[field.name] = Column(field.dtype, about)
+    return columns
+
+
+_TABLES = {
     "slots": Table(
         "Each observed slot of each day, and its pattern.",
         {
             "day": _DAY,
             "start": _SLOT_START,
             "photos": _PHOTOS,
-            "scene": _LABELS["scene"],
-            "activity": _LABELS["activity"],
-            "objects": _LABELS["objects"],
+            **_labels(SCENE, ACTIVITY, OBJECTS),
             "pattern": _PATTERN_IF_ANY,
-            "place": _LABELS["place"],
+            **_labels(PLACE),
             "minutes": _MINUTES,
             "silhouette": Column(
                 pl.Float64,
                 "From -1 to 1: how much nearer its labels are to its own pattern than to the next.",
             ),
+            "start_utc": utc_column("start"),
+            "start_minute": Column(pl.Int32, "Minutes from the day's beginning to its start."),
+            "end_minute": Column(pl.Int32, "Minutes from the day's beginning to its end."),
+        },
+    ),
+    "photo_slots": Table(
+        "The slot of each photo, usable or not, in the timeline's order.",
+        {
+            "photo_id": Column(pl.Int64, "The photo."),
+            "pattern": Column(pl.Int32, "The pattern of its slot, if any."),
+            "slot_start": Column(pl.String, "When its slot starts: the `start` in `slots`."),
+            "slot_end": Column(pl.String, "When its slot ends, such as 09:00."),
         },
     ),
     "patterns": Table(
@@ -49,7 +69,7 @@ TABLES = {
             "start": Column(pl.String, "The median start, such as 08:30."),
             "end": Column(pl.String, "The median end, such as 12:30."),
             "days": Column(pl.Int32, "Days on which it occurs."),
-            **_LABELS,
+            **_labels(SCENE, ACTIVITY, OBJECTS, PLACE),
             "days_observed": Column(
                 pl.Int32, "Days on which it occurs, or at least half its usual time was observed."
             ),
@@ -70,6 +90,9 @@ TABLES = {
             ),
             "lift": Column(pl.Float64, "How many times commoner it is at its time than by chance."),
             "silhouette": Column(pl.Float64, "The mean silhouette of its slots."),
+            "description": Column(pl.String, "The name that dayprint gave, before any of yours."),
+            "what": Column(pl.String, "The first part of `description`, such as Working, office."),
+            "when": Column(pl.String, "The rest of it, such as weekdays 08:50–12:25."),
         },
     ),
     "occurrences": Table(
@@ -102,6 +125,11 @@ TABLES = {
         "How far each day kept to the wearer's routine.",
         {
             "day": _DAY,
+            "photos": Column(pl.Int32, "Photos, usable or not."),
+            "minutes_worn": Column(pl.Float64, "Worn time."),
+            "valid": Column(
+                pl.Boolean, "Whether it has enough worn time to count in daily averages."
+            ),
             "minutes_in_patterns": Column(pl.Float64, "Worn minutes that belong to a pattern."),
             "regularity": Column(
                 pl.Float64,
@@ -136,7 +164,7 @@ TABLES = {
         "Worn minutes by day and label. A label that a day lacks has no row.",
         {
             "day": _DAY,
-            "kind": Column(pl.String, "activity, place or setting."),
+            "kind": Column(pl.String, "activity, place, setting, or a field of the study's own."),
             "label": Column(pl.String, "The label; empty for worn time that has none."),
             "minutes": _MINUTES,
         },
@@ -150,7 +178,9 @@ TABLES = {
             "end": Column(TIME, "The time of its last photo, or the end of its last diary row."),
             "minutes": _MINUTES,
             "photos": _PHOTOS,
-            **_LABELS,
+            **_labels(SCENE, ACTIVITY, OBJECTS, PLACE),
+            "start_utc": utc_column("start"),
+            "end_utc": utc_column("end"),
         },
     ),
     "sequences": Table(
@@ -200,3 +230,13 @@ TABLES = {
         },
     ),
 }
+
+
+@cache
+def declare_tables(fields: Fields) -> dict[str, Table]:
+    """The tables of a study with these fields. Each is a column of `slots` and `events`."""
+    labels = _labels(*fields)
+    return _TABLES | {name: _TABLES[name].with_columns(labels) for name in ("slots", "events")}
+
+
+TABLES = declare_tables(FIELDS)

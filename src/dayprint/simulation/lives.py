@@ -78,7 +78,8 @@ def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[obje
     minute = on
     while minute < off:
         number = int(plan[minute])
-        length = int(np.argmax(np.append(plan[minute:] != number, True)))
+        changes = np.flatnonzero(plan[minute:] != number)
+        length = int(changes[0]) if len(changes) else off - minute
         people = []
         if number < 0:
             situation = life.pastimes[rng.integers(len(life.pastimes))]

@@ -3,11 +3,13 @@
 import numpy as np
 import polars as pl
 
+from dayprint.fields import Fields
 from dayprint.routines.arrays import Floats, unit
 from dayprint.routines.observed.episodes import best_cuts
 from dayprint.routines.observed.observations import summarise
+from dayprint.timeline import in_utc
 
-# Both were chosen on the morning of one real day.
+# Both were chosen on the morning of one real day. docs/benchmarks/routines.md scores its afternoon.
 CUT_PENALTY = 0.85
 LEAST_CHANGE = 0.06
 
@@ -23,22 +25,29 @@ def view_change(embeddings: Floats, seconds: Floats) -> Floats:
     change = np.zeros(len(embeddings))
     if len(embeddings):
         # Pooling bounds the cost for video, and keeps a burst of photos from being an event.
-        steps = np.flatnonzero(np.diff(np.asarray(seconds) // _STEP_SECONDS, prepend=-np.inf))
-        views = unit(np.add.reduceat(embeddings, steps, dtype=np.float64))
-        cuts = best_cuts(views, np.ones(len(views)), CUT_PENALTY)
-        means = unit(np.add.reduceat(views, cuts))
-        change[steps[cuts[1:]]] = 1 - np.sum(means[1:] * means[:-1], axis=1)
+        step = np.asarray(seconds) // _STEP_SECONDS
+        step_starts = np.flatnonzero(np.diff(step, prepend=-np.inf))
+        pooled = unit(np.add.reduceat(embeddings, step_starts, dtype=np.float64))
+        cuts = best_cuts(pooled, np.ones(len(pooled)), CUT_PENALTY)
+        means = unit(np.add.reduceat(pooled, cuts))
+        likeness_to_the_last = np.sum(means[1:] * means[:-1], axis=1)
+        change[step_starts[cuts[1:]]] = 1 - likeness_to_the_last
     return change
 
 
-def find_events(photos: pl.DataFrame, observations: pl.DataFrame) -> pl.DataFrame:
+def find_events(photos: pl.DataFrame, observations: pl.DataFrame, fields: Fields) -> pl.DataFrame:
     """Split at unobserved time, and where the view changes or, without pictures, the labels do."""
     # Views are counted over all photos, so that a change at an unusable one is not lost.
-    views = photos.select("id", view=(pl.col("change") >= LEAST_CHANGE).cum_sum())
-    part = pl.struct("run", "view", pl.when(pl.col("view").is_null()).then("episode"))
-    numbered = observations.join(views, on="id", maintain_order="left").with_columns(
-        event=part.rle_id().over("day") + 1
-    )
+    views = photos.select("id", view_number=(pl.col("change") >= LEAST_CHANGE).cum_sum())
+    episode_if_no_picture = pl.when(pl.col("view_number").is_null()).then("episode")
+    event = pl.struct("run", "view_number", episode_if_no_picture).rle_id().over("day") + 1
+    numbered = observations.join(views, on="id", maintain_order="left").with_columns(event=event)
     return summarise(
-        numbered, "day", "event", start=pl.col("time").first(), end=pl.col("end").last()
+        numbered,
+        ["day", "event"],
+        fields,
+        start=pl.col("time").first(),
+        end=pl.col("end").last(),
+        start_utc=in_utc("time").first(),
+        end_utc=in_utc("end").last(),
     )

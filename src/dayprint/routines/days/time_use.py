@@ -2,43 +2,56 @@
 
 import polars as pl
 
-from dayprint.routines.observed.observations import MINUTES_A_DAY, clock
+from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE, Field, Fields
 from dayprint.routines.tables import MISSING
 from dayprint.routines.words import NO_OBJECTS
+from dayprint.schema import Tables
+from dayprint.timeline import SlotGrid
 
-# A scene outside Places365 has no coarse place, and so is its own.
-PLACE = pl.coalesce("place", "scene")
+
+def count_minutes(observations: pl.DataFrame, fields: Fields) -> pl.DataFrame:
+    """Minutes by day and label. Within a kind they add up to the day's worn time."""
+    kinds = [
+        observations.group_by("day", label=_label(field))
+        .agg(minutes=pl.col("seconds").sum() / 60)
+        .with_columns(kind=pl.lit(field.name))
+        for field in fields
+        if field.is_timed
+    ]
+    has_any_label = pl.col("label").count().over("kind") > 0
+    return pl.concat(kinds).filter(has_any_label).sort("day", "kind", "label", nulls_last=True)
 
 
 def states(groups: pl.DataFrame) -> dict[str, pl.Expr]:
     """The ways to give a summarised group one label, most telling first."""
-    known = {"activity": pl.col("activity"), "place": PLACE}
-    known = {kind: state for kind, state in known.items() if groups.select(state.count()).item()}
-    objects = pl.col("objects")
+    known = {
+        field.name: _label(field)
+        for field in (ACTIVITY, PLACE)
+        if groups.select(_label(field).count()).item()
+    }
+    objects = pl.col(OBJECTS.name)
     main_object = pl.when(objects.is_not_null()).then(objects.list.first().fill_null(NO_OBJECTS))
     return known or {"object": main_object}
 
 
-def count_minutes(photos: pl.DataFrame) -> pl.DataFrame:
-    """Minutes by day and label. Within a kind they add up to the day's worn time."""
-    return (
-        photos.filter("usable")
-        .select("day", "seconds", "activity", "setting", place=PLACE)
-        .unpivot(index=["day", "seconds"], variable_name="kind", value_name="label")
-        .group_by("day", "kind", "label")
-        .agg(minutes=pl.col("seconds").sum() / 60)
-        .filter(pl.col("label").count().over("kind") > 0)
-        .sort("day", "kind", "label", nulls_last=True)
-    )
+def find_sequences(days: pl.Series, slots: pl.DataFrame, grid: SlotGrid) -> Tables:
+    most_telling, *_ = states(slots).values()
+    pattern = pl.format("P{}", pl.col("pattern").fill_null(0))
+    return {
+        "sequences": _widen(days, slots, most_telling, grid),
+        "pattern_sequences": _widen(days, slots, pattern, grid),
+    }
 
 
-def widen(
-    days: pl.Series, slots: pl.DataFrame, state: pl.Expr, slot_minutes: int, day_start_hour: int
-) -> pl.DataFrame:
+def _label(field: Field) -> pl.Expr:
+    # A scene outside Places365 has no coarse place, and so is its own.
+    return pl.coalesce(PLACE.name, SCENE.name) if field == PLACE else pl.col(field.name)
+
+
+def _widen(days: pl.Series, slots: pl.DataFrame, state: pl.Expr, grid: SlotGrid) -> pl.DataFrame:
     """A row a day and a column a slot, right round the clock so that wearers can be stacked."""
-    starts = pl.select(clock(pl.int_range(0, MINUTES_A_DAY, slot_minutes), day_start_hour))
     wide = slots.select("day", "start", state=state).pivot(
-        "start", on_columns=starts.to_series(), index="day", values="state"
+        "start", on_columns=grid.starts(), index="day", values="state"
     )
     rows = days.to_frame().join(wide, on="day", how="full", coalesce=True)
     return rows.with_columns(pl.exclude("day").fill_null(MISSING)).sort("day")

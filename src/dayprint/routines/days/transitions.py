@@ -4,17 +4,20 @@ import numpy as np
 import polars as pl
 import scipy
 
+from dayprint.fields import FIELDS
+from dayprint.routines.arrays import Floats
 from dayprint.routines.days.time_use import states
 from dayprint.routines.observed.observations import summarise
 from dayprint.routines.tables import TABLES
 
 LEAST_DAYS = 3
 SIGNIFICANCE = 0.05
+_FITTING_ROUNDS = 100
 
 
 def find_transitions(observations: pl.DataFrame) -> pl.DataFrame:
     """Changes are counted between episodes, so that a flickering label makes none."""
-    episodes = summarise(observations, "run", "day", "episode")
+    episodes = summarise(observations, ["run", "day", "episode"], FIELDS)
     found = [
         _beyond_chance(changes).with_columns(kind=pl.lit(kind))
         for kind, state in states(episodes).items()
@@ -37,21 +40,31 @@ def _beyond_chance(changes: pl.DataFrame) -> pl.DataFrame:
     codes = pl.concat([changes["before"], changes["after"]]).rank("dense").to_numpy() - 1
     before, after = np.split(codes.astype(np.int64), 2)
     times = changes["times"].to_numpy()
-    leaving, entering = (np.bincount(side, times, codes.max() + 1) for side in (before, after))
-    # Nothing follows itself, so each label's pull is fitted to the totals (quasi-independence).
-    pull = entering
-    for _ in range(100):
-        push = leaving / (pull.sum() - pull).clip(1e-12)
-        pull = entering / (push.sum() - push).clip(1e-12)
+    leaving = np.bincount(before, times, minlength=codes.max() + 1).astype(float)
+    entering = np.bincount(after, times, minlength=codes.max() + 1).astype(float)
+    pull = _fit_pull(leaving, entering)
     chance = (pull[after] / (pull.sum() - pull[before])).clip(max=1)
     trials = leaving[before].astype(np.int64)
-    pairs = np.sum(leaving >= LEAST_DAYS) * np.sum(entering >= LEAST_DAYS)
+    at_least_as_often = scipy.special.bdtrc(times - 1, trials, chance)
+    pairs_tested = np.sum(leaving >= LEAST_DAYS) * np.sum(entering >= LEAST_DAYS)
     return (
         changes.with_columns(
             share=times / trials,
             expected=chance * trials,
-            p_value=scipy.special.bdtrc(times - 1, trials, chance) * pairs,
+            p_value=at_least_as_often * pairs_tested,
         )
         .filter(pl.col("days") >= LEAST_DAYS, pl.col("p_value") <= SIGNIFICANCE)
         .sort("p_value", maintain_order=True)
     )
+
+
+def _fit_pull(leaving: Floats, entering: Floats) -> Floats:
+    """How strongly each label draws changes, given that nothing follows itself.
+
+    This is the quasi-independence model, fitted to the totals by iterative proportional fitting.
+    """
+    pull = entering
+    for _ in range(_FITTING_ROUNDS):
+        push = leaving / (pull.sum() - pull).clip(1e-12)
+        pull = entering / (push.sum() - push).clip(1e-12)
+    return pull

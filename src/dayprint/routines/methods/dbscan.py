@@ -34,14 +34,16 @@ def find_dbscan_patterns(
         )
     row = observations["slot_row"].to_numpy()
     if scene_probabilities is None:
-        looks = mixes.shares(row)[:, ~mixes.labels["family"].to_numpy()].toarray()
+        is_label = ~mixes.labels["family"].to_numpy()
+        looks = mixes.shares(row)[:, is_label].toarray()
     else:
-        looks = np.zeros((slots.height, scene_probabilities(observations["id"].head(1)).shape[1]))
+        scenes = scene_probabilities(observations["id"].head(1)).shape[1]
+        looks = np.zeros((slots.height, scenes))
         for start in range(0, observations.height, _CHUNK):
             chunk = slice(start, start + _CHUNK)
             probabilities = scene_probabilities(observations["id"][chunk])
             np.add.at(looks, row[chunk], probabilities * mixes.weight[chunk, None])
-    hour = slots["slot"].to_numpy() * settings.slot_minutes / 60
+    hour = slots["start_minute"].to_numpy() / 60
     points = np.column_stack([unit(looks), hour * settings.dbscan_time_weight])
     model = DBSCAN(settings.dbscan_radius, min_samples=settings.dbscan_min_slots)
     pattern: Ints = model.fit_predict(points)

@@ -16,9 +16,11 @@ from dayprint.errors import InputError
 from dayprint.routines.arrays import Floats, Ints, Mask
 from dayprint.routines.patterns.scores import SlotDistance, score_patterns, silhouettes
 from dayprint.routines.settings import RoutineSettings
+from dayprint.schema import Tables
 
 MOST_SLOTS = 2000
 THRESHOLDS = tuple(step / 500 for step in range(26))
+"""T, from 0 to 0.05 in steps of 0.002."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,20 @@ class Curve:
     def cut(self, threshold: float) -> int | None:
         """The first entry at which the slope peaks above `threshold`."""
         rising = self.curvature > 1e-12
-        peaks = np.flatnonzero(rising[:-1] & ~rising[1:] & (self.slope[1:] > threshold))
+        stops_rising = rising[:-1] & ~rising[1:]
+        peaks = np.flatnonzero(stops_rising & (self.slope[1:] > threshold))
         return int(peaks[0]) + 1 if len(peaks) else None
 
     def table(self, threshold: float) -> pl.DataFrame:
-        columns = {name: values for name, values in vars(self).items() if name != "members"}
-        frame = pl.DataFrame(columns).with_row_index("slots", offset=2)
-        return frame.with_columns(cut=pl.col("slots") - 2 == self.cut(threshold))
+        entry = pl.int_range(pl.len())
+        return pl.DataFrame(
+            {
+                "variance": self.variance,
+                "smoothed": self.smoothed,
+                "slope": self.slope,
+                "curvature": self.curvature,
+            }
+        ).with_columns(slots=entry + 2, cut=entry == self.cut(threshold))
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,20 @@ class PaperResult:
     threshold: float
     curves: list[Curve]
     scores: pl.DataFrame
+
+    def diagnostics(self, slots: pl.DataFrame) -> Tables:
+        """What the paper's figures show."""
+        x, y = self.positions.T
+        tables = {
+            "slot_map": slots.select("day", "start", x=x, y=y, pattern=self.pattern),
+            "threshold_scores": self.scores,
+        }
+        if self.curves:
+            tables["variance_curves"] = pl.concat(
+                curve.table(self.threshold).with_columns(pattern=number)
+                for number, curve in enumerate(self.curves)
+            )
+        return tables
 
 
 def find_paper_patterns(slots: pl.DataFrame, settings: RoutineSettings) -> PaperResult:
@@ -63,8 +86,7 @@ def find_paper_patterns(slots: pl.DataFrame, settings: RoutineSettings) -> Paper
     everything = np.arange(slots.height)
     distances = distance(everything, everything)
     positions, time_of_day = _map(distances), slots["slot"].to_numpy()
-    first, second = np.nonzero(np.triu(time_of_day[:, None] == time_of_day, 1))
-    seeds = np.column_stack([first, second])[np.argsort(distances[first, second], kind="stable")]
+    seeds = _seeds(distances, time_of_day)
 
     # Thresholds often agree for a long way, and so ask for the same growth.
     @lru_cache(maxsize=4096)
@@ -95,13 +117,15 @@ def find_paper_patterns(slots: pl.DataFrame, settings: RoutineSettings) -> Paper
     scores = scores.with_columns(
         threshold=pl.Series(thresholds), chosen=pl.int_range(pl.len()) == best
     )
-    return PaperResult(results[best][0], positions, thresholds[best], results[best][1], scores)
+    pattern, curves = results[best]
+    return PaperResult(pattern, positions, thresholds[best], curves, scores)
 
 
 def grow(
     positions: Floats, time_of_day: Ints, seed: tuple[int, int], free: Mask, stop_variance: float
 ) -> tuple[Ints, Floats]:
     """Algorithm 1: the slots in the order they join, and the variance after each but the first."""
+    # As complex numbers, points are subtracted and measured in one step.
     points = positions[:, 0] + 1j * positions[:, 1]
     members = list(seed)
     centre = points[members].mean()
@@ -136,6 +160,14 @@ def smooth(members: Ints, variance: Floats, sigma: float) -> Curve:
     smoothed = scipy.ndimage.gaussian_filter1d(variance, sigma, mode="nearest")
     slope = np.gradient(smoothed)
     return Curve(members, variance, smoothed, slope, np.gradient(slope))
+
+
+def _seeds(distances: Floats, time_of_day: Ints) -> Ints:
+    """A row for each pair of slots at one time of day, the most alike first."""
+    same_time = time_of_day[:, None] == time_of_day
+    first, second = np.nonzero(np.triu(same_time, 1))
+    nearest_first = np.argsort(distances[first, second], kind="stable")
+    return np.column_stack([first, second])[nearest_first]
 
 
 def _map(distances: Floats) -> Floats:

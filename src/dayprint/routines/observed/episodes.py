@@ -14,29 +14,32 @@ from dayprint.routines.observed.mixes import LabelMixes
 
 STEP_MINUTES = 2
 # A cut must explain this much, in squared label distance × minutes, and more where labels flicker.
+# Set by judgement on simulated wearers, then lowered, since a real model's labels flicker more.
 LEAST_GAIN = 1.0
 GAIN_PER_FLICKER = 3.0
 
 
 def find_episodes(observations: pl.DataFrame, mixes: LabelMixes) -> Ints:
     """Number each observation's episode, from 0 in order of time."""
-    step = observations.select(pl.struct("run", pl.col("minute") // STEP_MINUTES).rle_id())
-    step_of = step.to_series().to_numpy().astype(np.int64)
+    step = pl.struct("run", pl.col("minute") // STEP_MINUTES).rle_id().cast(pl.Int64)
+    step_of = observations.select(step).to_series().to_numpy()
     minutes = mixes.minutes(step_of)
     kinds = max(mixes.labels["kind"].n_unique(), 1)
     shares = (mixes.shares(step_of) * (mixes.emphasis / kinds**0.5)).tocsr()
 
-    run_starts = step_of[observations["run"].is_first_distinct().to_numpy()]
+    # Flicker is the change from one step to the next, allowing for short steps being noisier.
     jumps = (shares[1:] - shares[:-1]).power(2).sum(axis=1)
     flicker = jumps / (1 / minutes[1:] + 1 / minutes[:-1])
     penalty = LEAST_GAIN + GAIN_PER_FLICKER * flicker.sum() / max(len(flicker), 1)
 
-    begins = np.zeros(len(minutes), dtype=np.int64)
-    for first, last in pairwise([*run_starts, len(minutes)]):
-        run = shares[first:last]
-        dense = run[:, np.unique(run.indices)].toarray()
-        begins[first + best_cuts(dense, minutes[first:last], penalty)] = 1
-    episodes: Ints = begins.cumsum()[step_of] - 1
+    run_starts = step_of[observations["run"].is_first_distinct().to_numpy()]
+    begins_an_episode = np.zeros(len(minutes), dtype=np.int64)
+    for first, stop in pairwise([*run_starts, len(minutes)]):
+        run = shares[first:stop]
+        labels_seen = np.unique(run.indices)
+        cuts = best_cuts(run[:, labels_seen].toarray(), minutes[first:stop], penalty)
+        begins_an_episode[first + cuts] = 1
+    episodes: Ints = begins_an_episode.cumsum()[step_of] - 1
     return episodes
 
 
@@ -45,9 +48,11 @@ def best_cuts(points: Floats, weights: Floats, penalty: float) -> Ints:
     sums = np.vstack([np.zeros(points.shape[1]), np.cumsum(points * weights[:, None], axis=0)])
     total = np.append(0, np.cumsum(weights))
     products = sums @ sums.T
-    lengths = products.diagonal()
+    squares = products.diagonal()
     # What the mean of points i to j explains: |their sum|² ÷ their weight.
-    explained = (lengths + lengths[:, None] - 2 * products) / (total[:, None] - total).clip(1e-9)
+    squared_sums = squares + squares[:, None] - 2 * products
+    explained = squared_sums / (total[:, None] - total).clip(1e-9)
+    # For the points before each end: the best score, and where its last segment begins.
     best = np.zeros(len(total))
     previous = np.zeros(len(total), dtype=np.int64)
     for end in range(1, len(total)):

@@ -1,4 +1,7 @@
-"""Label distributions as vectors: how any group of observations is compared with another."""
+"""Mixes of labels as vectors: how any group of observations is compared with another.
+
+The weights were set by judgement on simulated wearers, with the four real label tables in view.
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +9,9 @@ import numpy as np
 import polars as pl
 import scipy
 
+from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE
 from dayprint.routines.arrays import Floats, Ints, unit
+from dayprint.routines.observed.observations import WEIGHT_A_MINUTE
 from dayprint.routines.words import NO_OBJECTS
 
 MOST_LABELS = 1000
@@ -14,6 +19,9 @@ MOST_LABELS = 1000
 
 KINSHIP = 0.2
 """How alike two labels of one family are, against 1 for the same label."""
+NO_OBJECTS_EMPHASIS = 0.25
+FULL_RARITY = 3
+"""The rarity, log(1 + observations ÷ sightings), from which an object has its full say."""
 
 _ACTIVITY_FAMILIES = {
     "travel": ("public transport", "driving", "plane"),
@@ -33,6 +41,7 @@ class LabelMixes:
     marks: "scipy.sparse.csr_array"
     """A row an observation, with a 1 for each of its labels."""
     emphasis: Floats
+    """How much each label counts."""
     weight: Floats
     """Each observation's minutes."""
 
@@ -43,7 +52,8 @@ class LabelMixes:
     def shares(self, group: Ints) -> "scipy.sparse.csr_array":
         """The share of each group's time that has each label."""
         part = self.weight / self.minutes(group)[group]
-        return scipy.sparse.csr_array((part, (group, np.arange(len(group))))) @ self.marks
+        groups_by_observations = scipy.sparse.csr_array((part, (group, np.arange(len(group)))))
+        return groups_by_observations @ self.marks
 
     def vectors(self, group: Ints) -> Floats:
         """Unit vectors, a row a group, whose dot product is 1 for the same mix of labels.
@@ -58,42 +68,50 @@ class LabelMixes:
 
 
 def build_mixes(observations: pl.DataFrame) -> LabelMixes:
-    objects = pl.col("objects").list.unique()
+    activity, objects = pl.col(ACTIVITY.name), pl.col(OBJECTS.name).list.unique()
+    objects_or_none = pl.when(objects.list.len() == 0).then([NO_OBJECTS]).otherwise(objects)
+    # Each is a field, whether these are the families of its labels, and where to read them.
     sources = [
-        ("activity", False, pl.col("activity")),
-        ("activity", True, pl.col("activity").replace_strict(_FAMILY_OF, default=None)),
-        ("scene", False, pl.col("scene")),
-        ("scene", True, pl.col("place")),
-        ("objects", False, pl.when(objects.list.len() == 0).then([NO_OBJECTS]).otherwise(objects)),
+        (ACTIVITY, False, activity),
+        (ACTIVITY, True, activity.replace_strict(_FAMILY_OF, default=None)),
+        (SCENE, False, pl.col(SCENE.name)),
+        (SCENE, True, pl.col(PLACE.name)),
+        (OBJECTS, False, objects_or_none),
     ]
     labels, marks = [], []
-    for kind, family, source in sources:
+    for field, family, source in sources:
         seen = observations.select(name=source).with_row_index("observation")
-        if kind == "objects":
+        if field.is_list:
             seen = seen.explode("name", empty_as_null=True)
         counts = seen["name"].drop_nulls().value_counts()
-        names = counts.sort("count", "name", descending=[True, False]).head(MOST_LABELS)
-        pairs = seen.join(names.with_row_index("label"), on="name")
+        commonest = counts.sort("count", "name", descending=[True, False]).head(MOST_LABELS)
+        pairs = seen.join(commonest.with_row_index("label"), on="name")
         where = pairs["observation"].to_numpy(), pairs["label"].to_numpy()
-        shape = observations.height, names.height
+        shape = observations.height, commonest.height
         marks.append(scipy.sparse.csr_array((np.ones(pairs.height), where), shape=shape))
-        labels.append(names.with_columns(kind=pl.lit(kind), family=family))
+        labels.append(commonest.with_columns(kind=pl.lit(field.name), family=family))
 
-    # As in text search, an object that is nearly always in view says little.
-    telling = (1 + observations.height / pl.col("count")).log().clip(upper_bound=3) / 3
-    emphasis = (
-        pl.when("family")
-        .then((KINSHIP / (1 - KINSHIP)) ** 0.5)
-        .when(pl.col("kind") != "objects")
-        .then(1)
-        .when(pl.col("name") == NO_OBJECTS)
-        .then(0.25)
-        .otherwise(telling)
-    )
     table = pl.concat(labels)
     return LabelMixes(
-        table.select("kind", "name", "family"),
-        scipy.sparse.hstack(marks, format="csr"),
-        table.select(emphasis.cast(pl.Float32)).to_series().to_numpy(),
-        observations["weight"].to_numpy() / 60_000,
+        labels=table.select("kind", "name", "family"),
+        marks=scipy.sparse.hstack(marks, format="csr"),
+        emphasis=table.select(_emphasis(observations.height)).to_series().to_numpy(),
+        weight=observations["weight"].to_numpy() / WEIGHT_A_MINUTE,
+    )
+
+
+def _emphasis(observations: int) -> pl.Expr:
+    # As in text search, an object that is nearly always in view says little.
+    rarity = (1 + observations / pl.col("count")).log()
+    # With this length along their family's axis, two of its labels have a cosine of KINSHIP.
+    of_a_family = (KINSHIP / (1 - KINSHIP)) ** 0.5
+    return (
+        pl.when("family")
+        .then(of_a_family)
+        .when(pl.col("kind") != OBJECTS.name)
+        .then(1)
+        .when(pl.col("name") == NO_OBJECTS)
+        .then(NO_OBJECTS_EMPHASIS)
+        .otherwise(rarity.clip(upper_bound=FULL_RARITY) / FULL_RARITY)
+        .cast(pl.Float32)
     )

@@ -1,66 +1,57 @@
 """The observed time of one wearer, and its main labels over any period.
 
-An observation is a usable photo, or a minute of a diary. To the timeline's columns it adds:
+An observation is a usable photo, or a minute of a diary. To the columns of the timeline and of
+`SlotGrid.place` it adds:
 
 - `end`: the wall clock at its end, which for a photo is its time.
 - `weight`: its milliseconds, but at least a second's worth, so that a lone photo still has a say.
   Whole numbers add up alike in any order, which keeps ties, and so results, repeatable.
 - `run`: a number shared by observations of one day with no unobserved time between them.
-- `slot`: its slot's number within the day. `slot_row`: its slot's number over all days.
+- `slot_row`: its slot's number over all days.
 """
+
+from collections.abc import Sequence
 
 import polars as pl
 
+from dayprint.fields import Fields
 from dayprint.routines.arrays import Ints, number_groups
 from dayprint.timeline import LONGEST_WORN_GAP
 
-MINUTES_A_DAY = 24 * 60
+WEIGHT_A_SECOND = 1000
+WEIGHT_A_MINUTE = 60 * WEIGHT_A_SECOND
 OBJECT_SHARE = 6
 """An object counts when seen in more than one part in this many: ten photos of the paper's 60."""
 
 
-def build_observations(photos: pl.DataFrame, slot_minutes: int) -> pl.DataFrame:
-    lasts = pl.duration(microseconds=(pl.col("seconds") * (pl.col("span") > 0) * 1e6).round())
-    broken = (
+def build_observations(photos: pl.DataFrame) -> pl.DataFrame:
+    """`photos` is a timeline, placed in slots."""
+    stated_seconds = pl.when(pl.col("span") > 0).then("seconds").otherwise(0)
+    weight = (pl.col("seconds") * WEIGHT_A_SECOND).round().clip(lower_bound=WEIGHT_A_SECOND)
+    begins_a_run = (
         (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
         | (pl.col("day") != pl.col("day").shift())
         | (pl.col("stretch") != pl.col("stretch").shift())
     )
     observations = photos.filter("usable").with_columns(
-        end=pl.col("time") + lasts,
-        weight=(pl.col("seconds") * 1000).round().clip(lower_bound=1000).cast(pl.Int64),
-        run=broken.fill_null(False).cum_sum(),
-        slot=(pl.col("minute") // slot_minutes).cast(pl.Int64),
+        end=pl.col("time") + pl.duration(microseconds=(stated_seconds * 1e6).round()),
+        weight=weight.cast(pl.Int64),
+        run=begins_a_run.fill_null(False).cum_sum(),
     )
     return observations.with_columns(slot_row=number_groups(observations, "day", "slot"))
 
 
-def summarise(observations: pl.DataFrame, *by: str, **more: pl.Expr) -> pl.DataFrame:
+def summarise(
+    observations: pl.DataFrame, by: Sequence[str], fields: Fields, **more: pl.Expr
+) -> pl.DataFrame:
     """A row a group, in order: `photos`, `minutes`, the main labels, and whatever `more` asks."""
-    weight = pl.col("weight")
     groups = observations.group_by(by).agg(
-        photos=pl.len(),
-        minutes=pl.col("seconds").sum() / 60,
-        looked=weight.filter(pl.col("objects").is_not_null()).sum(),
-        **more,
+        photos=pl.len(), minutes=pl.col("seconds").sum() / 60, **more
     )
-    for kind in ("scene", "activity", "place"):
-        main = _ranked(observations, by, kind).group_by(by).agg(pl.col(kind).first())
-        groups = groups.join(main, on=by, how="left")
-    seen = observations.select(*by, "weight", pl.col("objects").list.unique())
-    frequent = (
-        _ranked(seen.explode("objects", empty_as_null=True), by, "objects")
-        .join(groups.select(*by, "looked"), on=by, maintain_order="left")
-        .filter(weight * OBJECT_SHARE > pl.col("looked"))
-        .group_by(by)
-        .agg("objects")
-    )
-    return (
-        groups.join(frequent, on=by, how="left")
-        .with_columns(objects=pl.when(pl.col("looked") > 0).then(pl.col("objects").fill_null([])))
-        .drop("looked")
-        .sort(by)
-    )
+    for field in fields:
+        find_labels = _frequent_labels if field.is_list else _main_label
+        groups = groups.join(find_labels(observations, by, field.name), on=by, how="left")
+    return groups.sort(by)
 
 
 def main_pattern(observations: pl.DataFrame) -> Ints:
@@ -74,16 +65,29 @@ def main_pattern(observations: pl.DataFrame) -> Ints:
     )
 
 
-def clock(minute: pl.Expr, day_start_hour: int) -> pl.Expr:
-    """Minutes since the day began, as a time such as 08:30."""
-    of_day = (minute.cast(pl.Int64) + day_start_hour * 60) % MINUTES_A_DAY
-    return pl.time(of_day // 60, of_day % 60).dt.strftime("%H:%M")
+def _main_label(observations: pl.DataFrame, by: Sequence[str], column: str) -> pl.DataFrame:
+    return _ranked(observations, by, column).group_by(by).agg(pl.col(column).first())
 
 
-def _ranked(observations: pl.DataFrame, by: tuple[str, ...], kind: str) -> pl.DataFrame:
+def _frequent_labels(observations: pl.DataFrame, by: Sequence[str], column: str) -> pl.DataFrame:
+    """Of a list. A group in which nothing was looked for has no row, which is not an empty list."""
+    looked = observations.select(*by, "weight", pl.col(column).list.unique()).drop_nulls(column)
+    totals = looked.group_by(by).agg(total_weight=pl.col("weight").sum())
+    frequent = (
+        _ranked(looked.explode(column, empty_as_null=True), by, column)
+        .join(totals, on=by, maintain_order="left")
+        .filter(pl.col("weight") * OBJECT_SHARE > pl.col("total_weight"))
+        .group_by(by)
+        .agg(column)
+    )
+    return totals.join(frequent, on=by, how="left").select(*by, pl.col(column).fill_null([]))
+
+
+def _ranked(observations: pl.DataFrame, by: Sequence[str], column: str) -> pl.DataFrame:
+    """Each group's labels with their `weight`, heaviest first."""
     return (
-        observations.group_by(*by, kind)
+        observations.group_by(*by, column)
         .agg(pl.col("weight").sum())
-        .drop_nulls(kind)
-        .sort("weight", kind, descending=[True, False])
+        .drop_nulls(column)
+        .sort("weight", column, descending=[True, False])
     )

@@ -1,44 +1,62 @@
-"""Which days of the week a pattern keeps to."""
+"""Which days of the week a pattern keeps to. The thresholds were set by judgement."""
 
 import numpy as np
+import polars as pl
 import scipy
 
 from dayprint.routines.arrays import Ints, Mask
 
+ANY_DAY = "any day"
+LEAST_CONTRAST = 2.5
+"""How many times commoner a pattern must be on its days than on the others."""
+# What naming days must gain in log-likelihood: weekdays or weekends, and any other set.
+COST_OF_A_USUAL_SET = 2.0
+COST_OF_AN_ODD_SET = 6.0
+MOST_DAYS_IN_AN_ODD_SET = 4
+"""Five or six days out of seven is far likelier to be a daily habit with a few misses."""
+
 _NAMES = np.array(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
-_ANY_DAY = np.ones(7, dtype=bool)
+_ALL = np.ones(7, dtype=bool)
 _WEEKDAYS = np.arange(7) < 5
+_WEEKENDS = ~_WEEKDAYS
+
+
+def weekday_of(days: pl.Series) -> Ints:
+    """Monday is 0."""
+    return (days.dt.weekday() - 1).to_numpy()
 
 
 def usual_weekdays(weekday: Ints, present: Mask) -> Mask:
-    """Seven flags from Monday, given each observed day's weekday and whether the pattern occurs.
-
-    A choice must earn its keep in log-likelihood, and an odd set of days more than a usual one.
-    """
+    """Seven flags from Monday, given each observed day's weekday and whether the pattern occurs."""
     observed = np.bincount(weekday, minlength=7)
     occurs = np.bincount(weekday[present], minlength=7)
-    rate = occurs / observed.clip(1)
 
-    def fit(days: Mask) -> float:
-        hits, misses = occurs[days].sum(), (observed - occurs)[days].sum()
-        total = max(hits + misses, 1)
-        return float(
-            scipy.special.xlogy(hits, hits / total) + scipy.special.xlogy(misses, misses / total)
-        )
+    def rate_on(days: Mask) -> float:
+        return float(occurs[days].sum() / max(observed[days].sum(), 1))
 
-    def stands_out(days: Mask) -> bool:
-        inside, outside = (occurs[d].sum() / max(observed[d].sum(), 1) for d in (days, ~days))
-        return bool(inside >= 2.5 * outside)
+    def log_likelihood(days: Mask) -> float:
+        """Of what happened on `days`, if they all have one rate."""
+        outcomes = np.array([occurs[days].sum(), (observed - occurs)[days].sum()])
+        return float(scipy.special.xlogy(outcomes, outcomes / max(outcomes.sum(), 1)).sum())
 
-    # Five or six days out of seven is far likelier to be a daily habit with a few misses.
-    busiest = [rate >= least for least in rate[rate > 0] if np.sum(rate >= least) <= 4]
-    choices = [(_WEEKDAYS, 2.0), (~_WEEKDAYS, 2.0), *((days, 6.0) for days in busiest)]
-    choices = [(_ANY_DAY, 0.0), *(choice for choice in choices if stands_out(choice[0]))]
-    return max(choices, key=lambda choice: fit(choice[0]) + fit(~choice[0]) - choice[1])[0]
+    choices = [(_WEEKDAYS, COST_OF_A_USUAL_SET), (_WEEKENDS, COST_OF_A_USUAL_SET)]
+    rates = occurs / observed.clip(1)
+    for least_rate in rates[rates > 0]:
+        busiest = rates >= least_rate
+        if busiest.sum() <= MOST_DAYS_IN_AN_ODD_SET:
+            choices.append((busiest, COST_OF_AN_ODD_SET))
+
+    best, best_score = _ALL, log_likelihood(_ALL)
+    for days, cost in choices:
+        stands_out = rate_on(days) >= LEAST_CONTRAST * rate_on(~days)
+        score = log_likelihood(days) + log_likelihood(~days) - cost
+        if stands_out and score > best_score:
+            best, best_score = days, score
+    return best
 
 
 def name_weekdays(days: Mask) -> str:
-    for known, name in ((_ANY_DAY, "any day"), (_WEEKDAYS, "weekdays"), (~_WEEKDAYS, "weekends")):
+    for known, name in ((_ALL, ANY_DAY), (_WEEKDAYS, "weekdays"), (_WEEKENDS, "weekends")):
         if np.array_equal(days, known):
             return name
     return "/".join(_NAMES[days])

@@ -12,18 +12,25 @@ import numpy as np
 import scipy
 
 from dayprint.routines.arrays import Floats, Mask
-from dayprint.routines.observed.observations import MINUTES_A_DAY
+from dayprint.timeline import MINUTES_A_DAY
 
 CELL_MINUTES = 15
 CELLS = MINUTES_A_DAY // CELL_MINUTES
 DRAWS = 1000
 KEPT_ON = 0.7
 """The share of days on which a habit is supposed to keep its time. It sets power, not validity."""
+LEAST_FIT = 0.01
+"""To a window, of a day that holds nothing in it, against 1 under that day's best shift."""
+LEAST_SEEN = 1 / 4
+"""A window is tried if it was observed on this share of the days of the best observed one."""
+STRONG_P, MODERATE_P = 0.001, 0.01
 
 # Length in cells, and strictness. A long window is tried twice: loosely, for what happens somewhere
 # within it, and strictly, for what fills it. Most shifts of a long habit still overlap its window.
 _WINDOWS = [(cells, 1) for cells in (4, 6, 8, 12, 16, 24, 32, 48)]
 _WINDOWS += [(cells, cells // 3) for cells in (8, 12, 16, 24, 32, 40)]
+_STARTS_WITHIN_A_WINDOW = 4
+_ROUNDING_MARGIN = 1e-3
 
 
 @dataclass(frozen=True)
@@ -36,11 +43,14 @@ class Evidence:
     @property
     def p_value(self) -> float:
         # Beyond the reach of the draws, Markov's inequality still gives a bound.
-        return min(_p_value(self.support), float(np.exp(-self.support[0].astype(float))))
+        bound = float(np.exp(-float(self.support[0])))
+        return min(_p_value(self.support), bound)
 
     @property
     def grade(self) -> str:
-        return "strong" if self.p_value <= 0.001 else "moderate" if self.p_value <= 0.01 else "weak"
+        if self.p_value <= STRONG_P:
+            return "strong"
+        return "moderate" if self.p_value <= MODERATE_P else "weak"
 
 
 def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
@@ -51,7 +61,7 @@ def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
     """
     windows, strictness = _windows()
     seen_on = (observed.astype(np.float32) @ windows > 0).sum(axis=0)
-    often_seen = seen_on >= seen_on.max() / 4
+    often_seen = seen_on >= seen_on.max() * LEAST_SEEN
     windows, strictness = windows[:, often_seen], strictness[often_seen]
     # Every test sees the same shifts, so that tests can be pooled. The first draw is no shift.
     shifts = np.random.default_rng(0).random((len(share), DRAWS))
@@ -60,33 +70,37 @@ def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
     for day in np.flatnonzero((share * observed).any(axis=1)):
         seen = share[day, observed[day]].astype(np.float32)
         order = np.arange(len(seen))
-        amounts = seen[order - order[:, None]] @ windows[observed[day]] + 1e-6
-        fit = (amounts / amounts.max(axis=0)).clip(0.01) ** strictness
+        under_each_shift = seen[order - order[:, None]]
+        amounts = under_each_shift @ windows[observed[day]] + 1e-6
+        fit = (amounts / amounts.max(axis=0)).clip(LEAST_FIT) ** strictness
         votes = np.log(1 - KEPT_ON + KEPT_ON * fit / fit.mean(axis=0))
-        support += votes[(shifts[day] * len(seen)).astype(np.int64)]
+        cells_shifted = (shifts[day] * len(seen)).astype(np.int64)
+        support += votes[cells_shifted]
     # Averaging over windows pays for having searched them all.
     overall = scipy.special.logsumexp(support, axis=1) - np.log(windows.shape[1])
-    return Evidence(overall, windows[:, support[0].argmax()] > 0)
+    best_window = windows[:, support[0].argmax()]
+    return Evidence(overall, best_window > 0)
 
 
 def pooled_p_value(tests: Iterable[Evidence]) -> float:
     """Whether anything keeps to a time. One strong habit will do, or several faint ones."""
-    return _p_value(np.logaddexp(0, [evidence.support for evidence in tests]).sum(axis=0))
+    supports = [evidence.support for evidence in tests]
+    # Summing log(1 + ratio) lets a context count for a habit, but never against one.
+    return _p_value(np.logaddexp(0, supports).sum(axis=0))
 
 
 def _p_value(draws: Floats) -> float:
     # The margin keeps rounding from breaking ties.
-    return float(np.mean(draws >= draws[0] - 1e-3))
+    return float(np.mean(draws >= draws[0] - _ROUNDING_MARGIN))
 
 
 @cache
 def _windows() -> tuple[Floats, Floats]:
     """Cells × windows, with 1 where the window covers the cell; and each window's strictness."""
     cell = np.arange(CELLS)
-    windows = [
-        ((start <= cell) & (cell < start + length), strictness)
-        for length, strictness in _WINDOWS
-        for start in range(0, CELLS - length + 1, length // 4)
-    ]
-    covers, strictness = (np.array(part, dtype=np.float32) for part in zip(*windows, strict=True))
-    return covers.T, strictness
+    covers, strictnesses = [], []
+    for length, strictness in _WINDOWS:
+        for start in range(0, CELLS - length + 1, length // _STARTS_WITHIN_A_WINDOW):
+            covers.append((start <= cell) & (cell < start + length))
+            strictnesses.append(strictness)
+    return np.array(covers, dtype=np.float32).T, np.array(strictnesses, dtype=np.float32)

@@ -18,6 +18,7 @@ TO_BELONG = 0.5
 NEARLY_AS_ALIKE = 0.8
 LEAST_EPISODES = 3
 MOST_CONTEXTS = 50
+REFINING_ROUNDS = 3
 
 
 def find_contexts(vectors: Floats, minutes: Floats) -> Floats:
@@ -31,13 +32,17 @@ def find_contexts(vectors: Floats, minutes: Floats) -> Floats:
     distances = (1 - vectors @ vectors.T)[np.triu_indices(len(sample), 1)].clip(0)
     tree = scipy.cluster.hierarchy.linkage(distances, "average")
     group = scipy.cluster.hierarchy.fcluster(tree, 1 - TO_START, "distance")
-    for _ in range(3):
+    for _ in range(REFINING_ROUNDS):
         centres = unit(_merge_alike(_sums(vectors * weight[:, None], group)))
-        bar = np.full(len(vectors), TO_BELONG)
-        group = np.column_stack([bar, vectors @ centres.T]).argmax(axis=1) - 1
+        likeness = vectors @ centres.T
+        belongs = likeness.max(axis=1, initial=0) > TO_BELONG
+        group = np.full(len(vectors), -1)
+        if belongs.any():
+            group[belongs] = likeness[belongs].argmax(axis=1)
     # Every context costs a test, and a long study collects rare ones by chance.
-    sizes = np.bincount(group + 1, minutes[sample], len(centres) + 1)[1:]
-    return centres[np.argsort(-sizes, kind="stable")[:MOST_CONTEXTS]]
+    sizes = np.bincount(group[belongs], minutes[sample][belongs], minlength=len(centres))
+    largest_first = np.argsort(-sizes, kind="stable")
+    return centres[largest_first[:MOST_CONTEXTS]]
 
 
 def memberships(likeness: Floats) -> Mask:
@@ -47,8 +52,10 @@ def memberships(likeness: Floats) -> Mask:
 
 
 def _sums(vectors: Floats, group: Ints) -> Floats:
+    """The sum of each group that is large enough. Group -1 is none."""
     groups, sizes = np.unique(group[group >= 0], return_counts=True)
-    sums: Floats = (groups[sizes >= LEAST_EPISODES, None] == group) @ vectors
+    is_member = groups[sizes >= LEAST_EPISODES, None] == group
+    sums: Floats = is_member @ vectors
     return sums
 
 

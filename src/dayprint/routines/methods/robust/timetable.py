@@ -5,21 +5,31 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from dayprint.routines.arrays import Floats, Ints, Mask, number_groups
+from dayprint.routines.arrays import Floats, Ints, Mask, first_of_each, number_groups
 from dayprint.routines.methods.robust.chance import CELL_MINUTES, CELLS, Evidence, weigh_evidence
 from dayprint.routines.methods.robust.contexts import memberships
-from dayprint.routines.patterns.weekdays import usual_weekdays
+from dayprint.routines.methods.robust.usual_time import find_usual_time
+from dayprint.routines.observed.observations import WEIGHT_A_MINUTE
+from dayprint.routines.patterns.weekdays import usual_weekdays, weekday_of
 
+PIECE_MINUTES = 5
+RAREST_HABIT_DAYS = 14
+"""Even a weekly habit turns up once a fortnight, so rarer things need no test."""
 # To fill a day is to take this share of it, or this share of what other patterns have left of it.
+# The second was added for the desk work of the real office diary.
 ALL_DAY_SHARE = 0.7
 REST_OF_DAY_SHARE = 0.55
 LEAST_SHARE_OF_DAYS = {"strong": 0.3, "moderate": 0.4, "weak": 0.4}
 LEAST_MINUTES = 10
+"""For a day to count as having an occurrence, unless that is over half of what was observed."""
 # In minutes: how far outside its usual time an occurrence may lie, and how far it may run on.
 DRIFT = 20
 OVERRUN = 60
 LONGEST_INTERRUPTION = 15
-# A mislabelled episode joins a pattern on its likeness plus half its fit to the usual time.
+# A mislabelled episode joins a pattern on its likeness plus part of its fit to the usual time,
+# provided that most of it lies near that time.
+FIT_WEIGHT = 0.5
+LEAST_SHARE_NEAR = 0.7
 LEAST_LIKENESS = 0.2
 LEAST_LIKENESS_AND_FIT = 0.6
 
@@ -39,6 +49,10 @@ class Candidate:
     """How much of them it fills in shifted days."""
 
     @property
+    def lift(self) -> float:
+        return self.share / self.chance
+
+    @property
     def odds_ratio(self) -> float:
         return self.share * (1 - self.chance) / max(self.chance * (1 - self.share), 1e-9)
 
@@ -52,18 +66,19 @@ class Timetable:
 
     def __init__(self, observations: pl.DataFrame, likeness: Floats, min_days: int) -> None:
         """`likeness` is episodes × contexts."""
-        self._piece_of = number_groups(observations, "episode", pl.col("minute") // 5)
-        pieces = observations[np.unique(self._piece_of, return_index=True)[1]]
-        # Even a weekly habit turns up once a fortnight, so rarer things need no test.
-        self._min_days = max(min_days, pieces["day"].n_unique() // 14)
+        self._piece_of = number_groups(observations, "episode", pl.col("minute") // PIECE_MINUTES)
+        pieces = first_of_each(observations, self._piece_of)
+        self._min_days = max(min_days, pieces["day"].n_unique() // RAREST_HABIT_DAYS)
         self._episode = pieces["episode"].to_numpy()
         self._likeness = likeness
         self._belongs = memberships(likeness)
         self._minute = pieces["minute"].to_numpy()
-        self._minutes = np.bincount(self._piece_of, observations["weight"].to_numpy()) / 60_000
+        self._minutes = (
+            np.bincount(self._piece_of, observations["weight"].to_numpy()) / WEIGHT_A_MINUTE
+        )
         self._day = number_groups(pieces, "day")
         self._cell = self._day * CELLS + (self._minute // CELL_MINUTES).astype(np.int64)
-        self._weekday = pieces["day"].unique().sort().dt.weekday().to_numpy() - 1
+        self._weekday = weekday_of(pieces["day"].unique().sort())
         self._run = pieces["run"].to_numpy()
         self._pattern = np.full(pieces.height, -1)
         self._worn = self._grid(self._pattern < 0)
@@ -90,31 +105,39 @@ class Timetable:
             # Shifting a day of one thing within itself changes nothing: shift it round the clock.
             observed = np.broadcast_to(~self._judged[context], observed.shape)
         evidence = weigh_evidence(share, observed)
-        cells = _usual_time(share, self._worn > 0, evidence)
+        cells = find_usual_time(share, self._worn > 0, evidence.window)
         seen = observed[:, cells].sum(axis=1)
         by_chance = share.sum(axis=1) / observed.sum(axis=1).clip(1)
-        filled, expected = share[:, cells].sum() / seen.sum(), by_chance @ seen / seen.sum()
         return Candidate(
-            context, cells, evidence, float(share.sum()), float(filled), float(expected)
+            context,
+            cells,
+            evidence,
+            size=float(share.sum()),
+            share=float(share[:, cells].sum() / seen.sum()),
+            chance=float(by_chance @ seen / seen.sum()),
         )
 
     def claim(self, candidate: Candidate, number: int) -> bool:
         """Give `candidate` its occurrences, if they are frequent enough to make a habit."""
         cells = candidate.cells
-        self._judged[candidate.context, max(cells.start - 1, 0) : cells.stop + 1] = True
+        with_neighbours = slice(max(cells.start - 1, 0), cells.stop + 1)
+        self._judged[candidate.context, with_neighbours] = True
         own = self._belongs[self._episode, candidate.context] & (self._pattern < 0)
         # A stay is unbroken time in the context.
         stay = np.cumsum(~own) + self._run
         inside = np.bincount(stay, self._minutes * own * self._near(candidate, DRIFT))
         length = np.bincount(stay, self._minutes * own).clip(max=candidate.minutes)
-        taken = own & (inside >= length / 2)[stay] & self._near(candidate, OVERRUN)
+        is_on_time = inside >= length / 2
+        taken = own & is_on_time[stay] & self._near(candidate, OVERRUN)
 
         enough = np.minimum(self._worn[:, cells].sum(axis=1) / 2, LEAST_MINUTES)
         present = np.bincount(self._day, self._minutes * taken) > enough
-        observed = present | ((self._worn[:, cells] > 0).mean(axis=1) >= 0.5)
-        usual = usual_weekdays(self._weekday[observed], present[observed])[self._weekday]
-        least = LEAST_SHARE_OF_DAYS[candidate.evidence.grade]
-        if present.sum() < self._min_days or present[observed & usual].mean() < least:
+        half_seen = (self._worn[:, cells] > 0).mean(axis=1) >= 0.5
+        observed = present | half_seen
+        weekdays = usual_weekdays(self._weekday[observed], present[observed])
+        expected = observed & weekdays[self._weekday]
+        least_share = LEAST_SHARE_OF_DAYS[candidate.evidence.grade]
+        if present.sum() < self._min_days or present[expected].mean() < least_share:
             return False
         self._pattern[taken] = number
         return True
@@ -122,13 +145,16 @@ class Timetable:
     def admit_mislabelled(self, patterns: list[Candidate]) -> None:
         """Let an episode that fills a pattern's usual time join it on a fainter likeness."""
         length = np.bincount(self._episode, self._minutes)
-        best, choice = np.full(len(length), LEAST_LIKENESS_AND_FIT), np.full(len(length), -1)
+        best = np.full(len(length), LEAST_LIKENESS_AND_FIT)
+        choice = np.full(len(length), -1)
         for number, pattern in enumerate(patterns):
             near = np.bincount(self._episode, self._minutes * self._near(pattern, DRIFT))
             shared = np.bincount(self._episode, self._minutes * self._near(pattern, 0))
-            like = self._likeness[:, pattern.context]
-            score = like + shared / (length + pattern.minutes - shared) / 2
-            joins = (near >= 0.7 * length) & (like >= LEAST_LIKENESS) & (score > best)
+            likeness = self._likeness[:, pattern.context]
+            fit = shared / (length + pattern.minutes - shared)  # Intersection over union.
+            score = likeness + FIT_WEIGHT * fit
+            may_join = (near >= LEAST_SHARE_NEAR * length) & (likeness >= LEAST_LIKENESS)
+            joins = may_join & (score > best)
             best[joins], choice[joins] = score[joins], number
         self._pattern = np.where(self._pattern < 0, choice[self._episode], self._pattern)
 
@@ -157,24 +183,3 @@ class Timetable:
         size = len(self._weekday) * CELLS
         minutes = np.bincount(self._cell[pieces], self._minutes[pieces], size)
         return minutes.astype(float).reshape(-1, CELLS)
-
-
-def _usual_time(share: Floats, worn: Mask, evidence: Evidence) -> slice:
-    """The cells round the peak in which the context stays above half its height."""
-    count, days = share.sum(axis=0), worn.sum(axis=0)
-    # Two more days in the divisor keep an hour that was seldom observed from being the peak.
-    rate = np.convolve(count, [1, 2, 1], "same") / np.convolve(days + 2, [1, 2, 1], "same")
-    peak = int(np.argmax((rate + evidence.window) * (count > 0)))
-    # Of something that is common at all hours, only the part that stands out is the habit.
-    floor = np.quantile(rate[days >= days.max() / 2], 0.25)
-    level = (rate[peak] + (floor if floor < rate[peak] / 2 else 0)) / 2
-    gain = count - level * (days + 2)
-    noise = 2 * np.sqrt(level * days[peak])
-
-    def reach(gains: Floats) -> int:
-        """How many cells to take, going through dips that are within the noise."""
-        total = np.cumsum([0, *gains])
-        fallen = np.append(np.maximum.accumulate(total) - total > noise, True)
-        return int(total[: fallen.argmax()].argmax())
-
-    return slice(peak - reach(gain[:peak][::-1]), peak + 1 + reach(gain[peak + 1 :]))

@@ -8,25 +8,27 @@ from typing import Any
 
 import polars as pl
 
+from dayprint.fields import Fields, with_own
 from dayprint.report.words import Calendar, short
-from dayprint.schema import TIME, Tables
-from dayprint.timeline import LONGEST_WORN_GAP
+from dayprint.schema import Tables
+from dayprint.timeline import minute_of_day
 
 Row = dict[str, Any]
 Thumbnail = Callable[[str], str | None]
 
 FEWEST_DAYS = 3
-MINUTES_A_DAY = 24 * 60
-_DAYS_ON_A_PAGE, _DAYS_OF_A_WEARER = 420, (7, 63)
-_INVISIBLE_GAP = 120
+# The wearers of a page share its rows of days, within these bounds for each.
+_DAYS_ON_A_PAGE = 420
+_FEWEST_DAYS_DRAWN, _MOST_DAYS_DRAWN = 7, 63
 
 
 @dataclass(frozen=True, eq=False)
-class Wearer:
+class WearerResults:
     name: str
     anchor: str
     tables: Tables
     settings: dict[str, Any]
+    fields: Fields
     thumbnail: Thumbnail
     shared: bool
     most_days: int
@@ -36,8 +38,7 @@ class Wearer:
 
     def minute(self, column: str) -> pl.Expr:
         """A time on a row's `day`, in minutes since that day began."""
-        since_midnight = (pl.col(column) - pl.col("day").cast(TIME)).dt.total_seconds() / 60
-        return since_midnight - self.calendar.start_hour * 60
+        return minute_of_day(column, self.calendar.start_hour)
 
     def drawn(self, table: str) -> pl.DataFrame:
         """The table's rows on the days that charts have room for."""
@@ -45,8 +46,8 @@ class Wearer:
 
     @cached_property
     def calendar(self) -> Calendar:
-        first, last = (self.days[0]["day"], self.days[-1]["day"]) if self.days else [date.min] * 2
-        return Calendar(first, last, self.settings["day_start_hour"], self.shared)
+        dates = [day["day"] for day in self.days] or [date.min]
+        return Calendar(dates[0], dates[-1], self.settings["day_start_hour"], self.shared)
 
     @cached_property
     def days(self) -> list[Row]:
@@ -94,12 +95,11 @@ class Wearer:
 
     @cached_property
     def patterns(self) -> list[Row]:
-        """Those that fill the most time first, each with a `title` that leaves out its `when`."""
+        """Those that fill the most time first, each with a `title` to show beside its `when`."""
         rows = self.tables["patterns"].to_dicts()
         for row in rows:
-            days = "" if row["weekdays"] == "any day" else f"{row['weekdays']} "
-            row["when"] = f"{days}{row['start']}–{row['end']}"
-            row["title"] = short(row["name"].removesuffix(f", {row['when']}"), 80)
+            is_renamed = row["name"] != row["description"]
+            row["title"] = short(row["name"] if is_renamed else row["what"], 80)
         return sorted(rows, key=lambda row: -row["days"] * row["minutes"])
 
     @cached_property
@@ -114,50 +114,17 @@ class Wearer:
         return {person: short(name, 40) for person, name in people.iter_rows()}
 
     @cached_property
-    def usable_photos(self) -> pl.DataFrame:
-        """Of the days that are drawn."""
-        photos = self.tables["photos"].lazy().select("day", "time", "seconds", "usable", "key")
-        return (
-            photos.filter("usable", pl.col("day") >= self.drawn_days[0]["day"])
-            .with_columns(minute=self.minute("time"))
-            .sort("time", maintain_order=True)
-            .collect()
-        )
-
-    @cached_property
-    def worn(self) -> list[tuple[date, float, float]]:
-        """Each unbroken stretch of worn time: its day, and its first and last minute."""
-        minute, seconds = pl.col("minute"), pl.col("seconds")
-        # A diary row lasts until the next. Two photos each stand for half of a gap that was worn.
-        halves = (2 * pl.min_horizontal(seconds, seconds.shift())).clip(0, LONGEST_WORN_GAP)
-        reach = pl.max_horizontal(seconds.shift(), halves, _INVISIBLE_GAP)
-        broken = (minute.diff() * 60 > reach + 1).fill_null(True)
-        last = pl.max_horizontal(minute.last(), minute.first() + seconds.sum() / 60)
-        return (
-            self.usable_photos.group_by("day", stretch=broken.cum_sum(), maintain_order=True)
-            .agg(first=minute.first(), last=last.clip(0, MINUTES_A_DAY))
-            .drop("stretch")
-            .rows()
-        )
-
-    @cached_property
     def slots(self) -> list[Row]:
-        """Of the days that are drawn, each with its `first` minute and its middle photo's `key`."""
-        length = self.settings["slot_minutes"]
-        hour, minute = (pl.col("start").str.slice(at, 2).cast(pl.Int64) for at in (0, 3))
-        middles = self.usable_photos.group_by(
-            "day", first=(pl.col("minute") // length * length).cast(pl.Int64)
-        ).agg(pl.col("key").get(pl.len() // 2))
-        return (
-            self.drawn("slots")
-            .select(
-                *("day", "start", "scene", "activity", "objects", "pattern"),
-                first=(hour - self.calendar.start_hour) % 24 * 60 + minute,
-            )
-            .join(middles, ["day", "first"], "left")
-            .sort("day", "first")
-            .to_dicts()
+        """Of the days that are drawn, each with its middle photo's `key`."""
+        photos = self.tables["photos"].select("day", "time", "slot_start", "usable", "key")
+        middles = (
+            photos.filter("usable", pl.col("day") >= self.drawn_days[0]["day"])
+            .sort("time", maintain_order=True)
+            .group_by("day", start="slot_start")
+            .agg(pl.col("key").get(pl.len() // 2))
         )
+        slots = self.drawn("slots").join(middles, ["day", "start"], "left")
+        return slots.sort("day", "start_minute").to_dicts()
 
     def _only_row(self, table: str) -> Row:
         frame = self.tables[table]
@@ -165,21 +132,22 @@ class Wearer:
 
 
 def split_wearers(
-    tables: Tables, settings: dict[str, Any], thumbnail: Thumbnail, shared: bool
-) -> list[Wearer]:
+    tables: Tables, provenance: dict[str, Any], thumbnail: Thumbnail, shared: bool
+) -> list[WearerResults]:
     parts = {name: table.partition_by("wearer", as_dict=True) for name, table in tables.items()}
     empty = {name: table.clear() for name, table in tables.items()}
-    names = list(parts["routine_summary"] | parts["days"])
-    fewest, most = _DAYS_OF_A_WEARER
+    keys = list(parts["routine_summary"] | parts["days"])
+    share_of_days = _DAYS_ON_A_PAGE // max(len(keys), 1)
     return [
-        Wearer(
-            str(name[0]),
-            f"wearer-{number}",
-            {table: parts[table].get(name, empty[table]) for table in tables},
-            settings,
-            thumbnail,
-            shared,
-            most_days=min(max(_DAYS_ON_A_PAGE // len(names), fewest), most),
+        WearerResults(
+            name=str(key[0]),
+            anchor=f"wearer-{number}",
+            tables={table: parts[table].get(key, empty[table]) for table in tables},
+            settings=provenance["settings"],
+            fields=with_own(provenance["fields"]),
+            thumbnail=thumbnail,
+            shared=shared,
+            most_days=min(max(share_of_days, _FEWEST_DAYS_DRAWN), _MOST_DAYS_DRAWN),
         )
-        for number, name in enumerate(names, start=1)
+        for number, key in enumerate(keys, start=1)
     ]
