@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from dayprint import social
 from dayprint.api.moments import compare_neighbours, read_timeline, skipped_files
-from dayprint.api.settings import Settings, stored_recipe
+from dayprint.api.settings import stored_recipe
 from dayprint.api.tables import UTC_TIME, WEARER_TABLES
 from dayprint.routines import find_routines
 from dayprint.schema import TIME, Tables
+from dayprint.settings import Settings
 from dayprint.study.faces import descriptors_of, read_decisions, read_faces
 from dayprint.study.photos import embedded, read_embeddings
 from dayprint.study.store import Store

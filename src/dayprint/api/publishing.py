@@ -9,9 +9,10 @@ import polars as pl
 from dayprint import __version__
 from dayprint.api.progress import Progress
 from dayprint.api.results import location, read_table, refresh
-from dayprint.api.settings import Settings, stored_recipe
+from dayprint.api.settings import stored_recipe
 from dayprint.api.tables import TABLES, UTC_TIME
 from dayprint.schema import TIME, Tables
+from dayprint.settings import Settings
 from dayprint.study import folder as files
 from dayprint.study.deletion import read_log
 from dayprint.study.store import Store

@@ -12,10 +12,11 @@ import polars as pl
 from dayprint import __version__, social
 from dayprint.api.analysis import analyse_days, analyse_people
 from dayprint.api.progress import Progress
-from dayprint.api.settings import Settings, stored_settings
+from dayprint.api.settings import stored_settings
 from dayprint.api.tables import TABLES
 from dayprint.errors import InputError
 from dayprint.schema import Tables
+from dayprint.settings import Settings
 from dayprint.study import folder as files
 from dayprint.study.store import Store
 from dayprint.study.wearers import Wearer, all_wearers
