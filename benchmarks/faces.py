@@ -21,8 +21,8 @@ from benchmarks.faces_samples import (
 )
 from dayprint.pictures import Picture, decode
 from dayprint.social import GROUPINGS, TRAITS, SocialSettings, describe_social, identify_people
-from dayprint.social.paper import cluster_plainly
-from dayprint.social.vectors import SCALES, read_descriptors
+from dayprint.social.identity.paper import cluster_plainly
+from dayprint.social.identity.vectors import SCALES, read_descriptors
 from dayprint.vision.faces.detection import overlaps
 
 SMALLEST = 40

@@ -13,14 +13,14 @@ from dayprint.social import (
     GROUPINGS,
     SocialSettings,
     describe_social,
-    grouping,
     identify_people,
     mark_person,
     suggest_merges,
 )
-from dayprint.social.linkage import link
-from dayprint.social.paper import MOST_FACES, cluster_plainly, pearson_check
-from dayprint.social.vectors import unit
+from dayprint.social.identity import grouping
+from dayprint.social.identity.linkage import link
+from dayprint.social.identity.paper import MOST_FACES, cluster_plainly, pearson_check
+from dayprint.social.identity.vectors import unit
 
 BLURRED = {"noise": 6, "sharpness": 0.05, "score": 0.7}
 

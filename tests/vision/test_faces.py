@@ -14,7 +14,7 @@ from benchmarks import faces as benchmark
 from benchmarks.faces_samples import NO_FACE, boxes_of, load, make_encoder, make_finder
 from dayprint.errors import InputError
 from dayprint.pictures import Picture, decode
-from dayprint.social.vectors import SCALES
+from dayprint.social.identity.vectors import SCALES
 from dayprint.vision.faces import FaceFinder
 from dayprint.vision.faces.descriptors import RECIPES, align
 from dayprint.vision.faces.detection import overlaps

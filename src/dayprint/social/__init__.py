@@ -3,7 +3,8 @@
 `identify_people` groups faces and applies the user's decisions; `describe_social` gives the tables.
 """
 
-from dayprint.social.decisions import (
+from dayprint.social.describe import describe_social
+from dayprint.social.identity.decisions import (
     KEPT,
     MARKS,
     Decision,
@@ -14,12 +15,11 @@ from dayprint.social.decisions import (
     name_person,
     split_person,
 )
-from dayprint.social.describe import describe_social
-from dayprint.social.identity import identify_people
+from dayprint.social.identity.people import identify_people
+from dayprint.social.identity.suggestions import suggest_merges
 from dayprint.social.settings import GROUPINGS, SocialSettings
-from dayprint.social.suggestions import suggest_merges
 from dayprint.social.tables import PROFILES, TABLES, TRAITS
-from dayprint.social.traits import compare_profiles
+from dayprint.social.together.traits import compare_profiles
 
 __all__ = [
     "GROUPINGS",

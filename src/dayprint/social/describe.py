@@ -3,12 +3,12 @@
 import polars as pl
 
 from dayprint.schema import Tables
-from dayprint.social import contacts, traits
-from dayprint.social.company import anonymous_company, judge_people
-from dayprint.social.decisions import People
-from dayprint.social.interactions import company_spells, cut_worn_time, find_interactions
+from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
 from dayprint.social.tables import TABLES
+from dayprint.social.together import contacts, traits
+from dayprint.social.together.company import anonymous_company, judge_people
+from dayprint.social.together.interactions import company_spells, cut_worn_time, find_interactions
 
 _SIGHTING = ("id", "time", "instant", "until", "span", "stretch", "day", "place", "activity")
 _OPTIONAL = {"people": pl.lit(None, pl.List(pl.String)), "pattern": pl.lit(None, pl.Int64)}

@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dayprint.social.linkage import link, neighbourhoods, reconsider
-from dayprint.social.paper import cluster_plainly, pearson_check
+from dayprint.social.identity.linkage import link, neighbourhoods, reconsider
+from dayprint.social.identity.paper import cluster_plainly, pearson_check
+from dayprint.social.identity.vectors import Labels, Looks, Scale, Vectors
 from dayprint.social.settings import SocialSettings
-from dayprint.social.vectors import Labels, Looks, Scale, Vectors
 
 DOUBT = 0.03
 """The evidence that any join must overcome, which keeps poor faces from founding a person."""

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from dayprint.social.decisions import People
-from dayprint.social.interactions import find_interactions, number_runs
+from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
+from dayprint.social.together.interactions import find_interactions, number_runs
 
 NEAR = 0.035
 """A face's height ÷ the photo's longer side. Through a 70° lens this is about 4.5 metres."""

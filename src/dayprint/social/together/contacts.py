@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from dayprint.social.interactions import commonest, minutes, pair_with_rows
+from dayprint.social.together.interactions import commonest, minutes, pair_with_rows
 
 
 def describe_people(

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dayprint.social.decisions import People
-from dayprint.social.vectors import SCALES, unit
+from dayprint.social.identity.decisions import People
+from dayprint.social.identity.vectors import SCALES, unit
 
 _SCHEMA = {"person_a": pl.String, "person_b": pl.String, "similarity": pl.Float64}
 _MOST_PEOPLE = 4000  # Those seen least hardly move a count.

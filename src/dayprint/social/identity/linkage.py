@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dayprint.social.vectors import Labels, Vectors, unit
+from dayprint.social.identity.vectors import Labels, Vectors, unit
 
 _SEARCH_AXES, _SEARCH_ROWS = 96, 256
 

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dayprint.social.decisions import KEPT, Decision, People, person_id
-from dayprint.social.grouping import group_faces
+from dayprint.social.identity.decisions import KEPT, Decision, People, person_id
+from dayprint.social.identity.grouping import group_faces
+from dayprint.social.identity.vectors import SCALES, Vectors, read_descriptors
 from dayprint.social.settings import SocialSettings
-from dayprint.social.vectors import SCALES, Vectors, read_descriptors
 
 
 def identify_people(

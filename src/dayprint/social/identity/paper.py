@@ -3,7 +3,7 @@
 import numpy as np
 
 from dayprint.errors import InputError
-from dayprint.social.vectors import Labels, Vectors, unit
+from dayprint.social.identity.vectors import Labels, Vectors, unit
 
 MOST_FACES = 12_000
 """These methods hold every pair's distance in memory."""

@@ -1,0 +1,1 @@
+"""Who is who: from faces to people, with the user's decisions on top."""

@@ -1,0 +1,1 @@
+"""Time together: from sightings of people to company, interactions and traits."""
