@@ -21,8 +21,9 @@ from benchmarks.faces_samples import (
 )
 from dayprint.pictures import Picture, decode
 from dayprint.social import GROUPINGS, TRAITS, SocialSettings, describe_social, identify_people
+from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.social.identity.paper import cluster_plainly
-from dayprint.social.identity.vectors import SCALES, read_descriptors
+from dayprint.social.identity.vectors import read_descriptors
 from dayprint.vision.faces.detection import overlaps
 
 SMALLEST = 40
@@ -30,9 +31,9 @@ SMALLEST = 40
 
 def group(sample: Sample, descriptor: str, method: str) -> pl.Series:
     if method == "plain":
-        scale = SCALES[descriptor]
-        vectors = read_descriptors(sample.descriptors, scale).face
-        return pl.Series(cluster_plainly(vectors, "paper", scale.cut)).cast(pl.String)
+        calibration = CALIBRATIONS[descriptor]
+        vectors = read_descriptors(sample.descriptors, calibration).face
+        return pl.Series(cluster_plainly(vectors, "paper", calibration.cut)).cast(pl.String)
     settings = SocialSettings(method)
     return identify_people(sample.faces, sample.descriptors, descriptor, settings).faces["person"]
 

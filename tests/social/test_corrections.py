@@ -170,8 +170,8 @@ def test_forgetting_faces_leaves_no_trace_of_them_in_a_decision(wearer):
     ("attempt", "message"),
     [
         (lambda w: name_person(w.people, "P009", "Ann"), "Nobody has the id"),
-        (lambda w: name_person(w.people, "P001", "a" * 201), "at most 200"),
-        (lambda w: name_person(w.people, "P001", "\x1b[2J"), "control characters"),
+        (lambda w: name_person(w.people, "P001", "a" * 201), "A name can have up to 200"),
+        (lambda w: name_person(w.people, "P001", "\x1b[2J"), "printable characters"),
         (lambda w: mark_person(w.people, "P001", "cat"), "Nobody can be marked"),
         (lambda w: merge_people(w.people, "P001", "p001"), "with themselves"),
         (lambda w: split_person(w.people, "P001", []), "at least one face"),

@@ -18,6 +18,7 @@ from dayprint.social import (
     suggest_merges,
 )
 from dayprint.social.identity import grouping
+from dayprint.social.identity.calibration import PearsonLimits
 from dayprint.social.identity.linkage import link
 from dayprint.social.identity.paper import MOST_FACES, cluster_plainly, pearson_check
 from dayprint.social.identity.vectors import unit
@@ -41,7 +42,8 @@ A, B, C = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]])
     ],
 )
 def test_the_pearson_check(members, kept):
-    checked = pearson_check(np.float32(members), np.zeros(len(members), int), (0.4, 0.7, 0.8))
+    the_paper_s = PearsonLimits(0.4, 0.7, 0.8)
+    checked = pearson_check(np.float32(members), np.zeros(len(members), int), the_paper_s)
     assert (checked == 0).tolist() == kept
 
 

@@ -14,7 +14,7 @@ from benchmarks import faces as benchmark
 from benchmarks.faces_samples import NO_FACE, boxes_of, load, make_encoder, make_finder
 from dayprint.errors import InputError
 from dayprint.pictures import Picture, decode
-from dayprint.social.identity.vectors import SCALES
+from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.vision.faces import FaceFinder
 from dayprint.vision.faces.descriptors import RECIPES, align
 from dayprint.vision.faces.detection import overlaps
@@ -79,9 +79,9 @@ def test_a_face_is_found_and_known_again(finder, mode):
     (again,) = finder.find(picture(np.uint8(ASTRONAUT[20:400, 400:40:-1] * 0.7)))
     assert overlaps(boxes_of([face]), HER_FACE).item() > 0.6
     assert (face.crop.shape, face.descriptor.dtype) == ((96, 96, 3), np.float16)
-    size = SCALES[mode].size
+    size = CALIBRATIONS[mode].face_length
     a, b = (np.float32(one.descriptor[:size]) for one in (face, again))
-    assert a @ b / np.linalg.norm(a) / np.linalg.norm(b) > 1 - SCALES[mode].cut
+    assert a @ b / np.linalg.norm(a) / np.linalg.norm(b) > 1 - CALIBRATIONS[mode].cut
     assert np.linalg.norm(face.descriptor[size:]) == pytest.approx(1, abs=0.01)
 
 

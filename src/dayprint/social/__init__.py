@@ -1,6 +1,7 @@
 """One wearer's social life: faces → people → interactions → traits.
 
-`identify_people` groups faces and applies the user's decisions; `describe_social` gives the tables.
+`identify_people` groups faces and applies the user's decisions, with the modules of `identity/`.
+`describe_social` gives the tables, with those of `together/`.
 """
 
 from dayprint.social.describe import describe_social

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from dayprint.fields import ACTIVITY, PLACE, SCENE
 from dayprint.schema import Tables
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
@@ -10,7 +11,8 @@ from dayprint.social.together import contacts, traits
 from dayprint.social.together.company import anonymous_company, judge_people
 from dayprint.social.together.interactions import company_spells, cut_worn_time, find_interactions
 
-_SIGHTING = ("id", "time", "instant", "until", "span", "stretch", "day", "place", "activity")
+_WHEN = ("time", "instant", "until", "span", "stretch", "day")
+_SIGHTING = ("id", *_WHEN, PLACE.name, ACTIVITY.name)
 _OPTIONAL = {"people": pl.lit(None, pl.List(pl.String)), "pattern": pl.lit(None, pl.Int64)}
 
 
@@ -33,18 +35,16 @@ def describe_social(
     `pattern` column on `photos`, `routine_people` is filled in.
     """
     settings = settings or SocialSettings()
-    photos = photos.with_columns(
-        **{name: value for name, value in _OPTIONAL.items() if name not in photos}
-    ).with_columns(
-        known=pl.col("usable") & (pl.col("faces").is_not_null() | pl.col("people").is_not_null())
-    )
+    missing = {name: nulls for name, nulls in _OPTIONAL.items() if name not in photos}
+    tells_who = pl.col("faces").is_not_null() | pl.col("people").is_not_null()
+    photos = photos.with_columns(**missing).with_columns(known=pl.col("usable") & tells_who)
     known = photos.filter("known")
     identified = people is not None or known["faces"].count() == 0
     sightings, judged = _from_labels(known)
     anonymous = sightings.clear()
     if faces is not None:
         faces = _with_people(faces, people)
-        seen = known.select(*_SIGHTING, "scene").join(
+        seen = known.select(*_SIGHTING, SCENE.name).join(
             faces.drop("time", "instant", "day"), left_on="id", right_on="photo_id"
         )
         if people is None:
@@ -58,7 +58,8 @@ def describe_social(
 
     company = sightings.join(judged.filter(status="company"), "person", "semi")
     interactions = find_interactions(company, settings)
-    spells = company_spells(pl.concat([interactions, find_interactions(anonymous, settings)]))
+    anonymous_interactions = find_interactions(anonymous, settings)
+    spells = company_spells(pl.concat([interactions, anonymous_interactions]))
     days = traits.measure_days(photos, cut_worn_time(known, spells), interactions, identified)
     valid = days.filter(pl.col("minutes_social_known").round(6) >= valid_hours * 60)
     profile = traits.measure_profile(valid, interactions)

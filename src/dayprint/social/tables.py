@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from dayprint.fields import ACTIVITY, PLACE
 from dayprint.schema import TIME, Column, Table
 
 TRAITS = (
@@ -54,8 +55,8 @@ TABLES = {
             "minutes": _number("The time that passed from start to end."),
             "day": Column(pl.Date, "The wearer's day on which it started."),
             "sightings": _count("Photos or rows that show the person."),
-            "place": _text("Where most of them were."),
-            "activity": _text("What the wearer did in most of them."),
+            PLACE.name: _text("Where most of them were."),
+            ACTIVITY.name: _text("What the wearer did in most of them."),
         },
     ),
     "company": Table(

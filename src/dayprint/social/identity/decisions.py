@@ -4,7 +4,6 @@ A decision remembers the faces that the user had before them, and those faces ke
 from then on. So it outlasts new photos, other settings and another face model.
 """
 
-import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
@@ -12,10 +11,10 @@ from typing import Literal, get_args
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.text import checked_name
 
 Mark = Literal["company", "not a person", "wearer"]
 MARKS: tuple[str, ...] = get_args(Mark)
-LONGEST_NAME = 200
 
 KEPT = {"person": pl.String, "group": pl.String, "variation": pl.Float64}
 """The columns of `People.faces` to store, and to hand back with the faces next time."""
@@ -64,19 +63,19 @@ def person_id(number: int) -> str:
     return f"P{number:03d}"
 
 
+def person_number(person: str) -> int:
+    return int(person.removeprefix("P"))
+
+
 def name_person(people: People, person: str, name: str | None) -> Decision:
     """Give `person` a name; an empty one takes the name away."""
-    name = " ".join((name or "").split())
-    if len(name) > LONGEST_NAME:
-        raise InputError(f"A name can have at most {LONGEST_NAME} characters.")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise InputError("A name cannot hold control characters.")
+    name = checked_name(name or "", "A name")
     person = _known(people, person)
     return Decision("name", person, name or None, anchors=_anchors(people, [person]))
 
 
 def mark_person(people: People, person: str, mark: str) -> Decision:
-    """Settle whether `person` is real `company`, `not a person`, or the `wearer`."""
+    """Say whether `person` is real `company`, `not a person`, or the `wearer`."""
     if mark not in MARKS:
         raise InputError(f"Nobody can be marked {mark!r}: use {', '.join(map(repr, MARKS))}.")
     person = _known(people, person)
@@ -94,8 +93,9 @@ def merge_people(people: People, person: str, other: str) -> Decision:
 def split_person(people: People, person: str, faces: Iterable[str]) -> Decision:
     """Make a new person of some of `person`'s faces."""
     person, chosen = _known(people, person), _chosen(people, faces)
-    if strays := chosen.filter(pl.col("person").ne_missing(person))["face"].to_list():
-        raise InputError(f"The face {strays[0]} is not one of {person}'s.")
+    strays = chosen.filter(pl.col("person").ne_missing(person))
+    if strays.height:
+        raise InputError(f"The face {strays['face'][0]} is not one of {person}'s.")
     if chosen.height == (people.faces["person"] == person).sum():
         raise InputError(f"That is every face of {person}. Leave at least one.")
     new = person_id(people.issued + 1)
@@ -113,7 +113,8 @@ def move_faces(people: People, faces: Iterable[str], person: str | None) -> Deci
 
 
 def _known(people: People, person: str) -> str:
-    if (tidy := person.strip().upper()) not in people.people["person"]:
+    tidy = person.strip().upper()
+    if tidy not in people.people["person"]:
         raise InputError(f"Nobody has the id {person!r}. `dayprint people` lists the ids.")
     return tidy
 

@@ -1,67 +1,96 @@
 """Average linkage in which pairs count unequally, and a way to apply it to very many items."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dayprint.social.identity.vectors import Labels, Vectors, unit
+from dayprint.social.identity.vectors import Clusters, Floats, Rows, row_dots, unit
 
-_SEARCH_AXES, _SEARCH_ROWS = 96, 256
+_RECONSIDERINGS = 2
+
+# These bound the cost of the search for neighbours.
+_SEARCH_AXES = 96
+_SEARCH_ROWS = 256
+_SAMPLE_FOR_AXES = 2000
 
 
-def link(evidence: Vectors, weight: Vectors, doubt: float) -> Labels:
-    """Join groups, best mean first, while the evidence summed over their pairs outweighs `doubt`.
+def cluster_sizes(clusters: Clusters) -> NDArray[np.int64]:
+    """For each item, how many its cluster has."""
+    return np.bincount(clusters)[clusters]
+
+
+def link(evidence: Floats, weight: Floats, cost: float) -> Clusters:
+    """Join groups, best mean first, while the evidence summed over their pairs outweighs `cost`.
 
     Both matrices are symmetric, and are overwritten. An evidence of −inf keeps two items apart.
     Each item gets the number of one member of its group.
     """
     np.fill_diagonal(evidence, -np.inf)
-    labels, gone = np.arange(len(evidence)), np.zeros(len(evidence), np.float32)
+    clusters = np.arange(len(evidence))
+    absorbed = np.zeros(len(evidence), np.float32)  # −inf for a group that has joined another.
+
+    def scores_of(group: np.intp) -> Floats:
+        return np.asarray((evidence[group] - cost) / weight[group] + absorbed)
+
     # Every pair's score is at most the ceiling of one of its rows, so rows are redone only on top.
-    ceiling = ((evidence - doubt) / weight).max(axis=1)
-    while ceiling[i := ceiling.argmax()] > 0:
-        scores = (evidence[i] - doubt) / weight[i] + gone
-        if scores[j := scores.argmax()] < ceiling[i]:
-            ceiling[i] = scores[j]
+    ceiling = ((evidence - cost) / weight).max(axis=1)
+    while ceiling.max() > 0:
+        group = ceiling.argmax()
+        scores = scores_of(group)
+        partner = scores.argmax()
+        if scores[partner] < ceiling[group]:
+            ceiling[group] = scores[partner]
             continue
         for sums in (evidence, weight):
-            sums[:, i] = sums[i] = sums[i] + sums[j]
-        labels[labels == j] = i
-        gone[j] = ceiling[j] = -np.inf
-        ceiling[i] = ((evidence[i] - doubt) / weight[i] + gone).max()
-    return labels
+            sums[group] += sums[partner]
+            sums[:, group] = sums[group]
+        clusters[clusters == partner] = group
+        absorbed[partner] = ceiling[partner] = -np.inf
+        ceiling[group] = scores_of(group).max()
+    return clusters
 
 
-def reconsider(evidence: Vectors, weight: Vectors, labels: Labels, doubt: float) -> Labels:
+def reconsider(evidence: Floats, weight: Floats, clusters: Clusters, cost: float) -> Clusters:
     """Move each item to the group that suits it best, which undoes early, hasty joins."""
-    labels = labels.copy()
+    clusters = clusters.copy()
     np.fill_diagonal(evidence, 0)
     np.fill_diagonal(weight, 0)
-    for item in np.tile(np.arange(len(labels)), 2):
-        support = (np.bincount(labels, evidence[item]) - doubt) / (
-            np.bincount(labels, weight[item]) + 1
-        )
-        if support[best := support.argmax()] > max(support[labels[item]], 0):
-            labels[item] = best
-    return labels
+    for _ in range(_RECONSIDERINGS):
+        for item in range(len(clusters)):
+            evidence_by_group = np.bincount(clusters, evidence[item])
+            weight_by_group = np.bincount(clusters, weight[item])
+            support = (evidence_by_group - cost) / (weight_by_group + 1)
+            best = support.argmax()
+            if support[best] > max(support[clusters[item]], 0):
+                clusters[item] = best
+    return clusters
 
 
-def neighbourhoods(centres: Vectors, least: float) -> Labels:
+def neighbourhoods(centres: Floats, least: float) -> Rows:
     """The rows that resemble another by more than `least`, ordered so that such rows lie together.
 
     Each row is tied to the nearest before it, found on the main axes only, and the trees that
     this makes are listed one after another.
     """
-    sample = centres[:: max(1, len(centres) // 2000)]
-    middle = sample.mean(axis=0)
-    axes = np.linalg.eigh((sample - middle).T @ (sample - middle))[1][:, -_SEARCH_AXES:]
-    short = unit(centres @ axes - middle @ axes)
+    short = _on_main_axes(centres)
     root = np.arange(len(centres))
     for start in range(0, len(centres), _SEARCH_ROWS):
-        rows = np.arange(start, min(start + _SEARCH_ROWS, len(centres)))
-        similarity = short[rows] @ short[: rows[-1] + 1].T
-        similarity[:, start:][np.triu_indices(len(rows))] = -np.inf
+        stop = min(start + _SEARCH_ROWS, len(centres))
+        rows = np.arange(start, stop)
+        similarity = short[rows] @ short[:stop].T
+        itself_or_later = np.triu_indices(len(rows))
+        similarity[:, start:][itself_or_later] = -np.inf
         nearest = similarity.argmax(axis=1)
-        tied = np.einsum("ij,ij->i", centres[rows], centres[nearest]) > least
+        tied = row_dots(centres[rows], centres[nearest]) > least
         for row, parent in zip(rows[tied], nearest[tied], strict=True):
             root[row] = root[parent]
     order = np.argsort(root, kind="stable")
-    return order[np.bincount(root)[root[order]] > 1]
+    return order[cluster_sizes(root)[order] > 1]
+
+
+def _on_main_axes(centres: Floats) -> Floats:
+    """Unit vectors of the centres' leading principal components."""
+    step = max(1, len(centres) // _SAMPLE_FOR_AXES)
+    middle = centres[::step].mean(axis=0)
+    sample = centres[::step] - middle
+    axes = np.linalg.eigh(sample.T @ sample).eigenvectors[:, -_SEARCH_AXES:]
+    return unit(centres @ axes - middle @ axes)

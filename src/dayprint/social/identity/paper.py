@@ -3,10 +3,15 @@
 import numpy as np
 
 from dayprint.errors import InputError
-from dayprint.social.identity.vectors import Labels, Vectors, unit
+from dayprint.social.identity.calibration import PearsonLimits
+from dayprint.social.identity.vectors import UNGROUPED, Clusters, Floats, unit
 
 MOST_FACES = 12_000
 """These methods hold every pair's distance in memory."""
+
+_AFFINITY_FALL = 4
+"""Spectral clustering's affinity falls by this power of e over the cut."""
+_NARROWEST_AFFINITY = 0.01
 
 _LINKAGES = {
     "paper": ("average", "cosine"),
@@ -18,7 +23,7 @@ _LINKAGES = {
 }
 
 
-def cluster_plainly(vectors: Vectors, method: str, cut: float) -> Labels:
+def cluster_plainly(vectors: Floats, method: str, cut: float) -> Clusters:
     """Cluster by descriptor alone. Each method's radius is what `cut` comes to in its metric."""
     if len(vectors) > MOST_FACES:
         raise InputError(
@@ -27,6 +32,7 @@ def cluster_plainly(vectors: Vectors, method: str, cut: float) -> Labels:
         )
     if len(vectors) < 2:
         return np.zeros(len(vectors), np.int64)
+    # The straight distance between unit vectors whose cosine distance is `cut`.
     chord = max(np.sqrt(2 * cut), 1e-6)
     if method in _LINKAGES:
         from scipy.cluster.hierarchy import fcluster, linkage
@@ -46,22 +52,23 @@ def cluster_plainly(vectors: Vectors, method: str, cut: float) -> Labels:
     return np.asarray(found, np.int64)
 
 
-def pearson_check(vectors: Vectors, labels: Labels, limits: tuple[float, float, float]) -> Labels:
+def pearson_check(vectors: Floats, clusters: Clusters, limits: PearsonLimits) -> Clusters:
     """Drop groups whose mean correlation is low, and the weak members of middling groups."""
-    least, member, robust = limits
-    standard = unit(vectors - vectors.mean(axis=1, keepdims=True))
-    checked = labels.copy()
-    for label in np.flatnonzero(np.bincount(labels) > 1):
-        rows = np.flatnonzero(labels == label)
-        with_others = (standard[rows] @ standard[rows].sum(axis=0) - 1) / (len(rows) - 1)
-        if with_others.mean() < least:
-            checked[rows] = -1
-        elif with_others.mean() <= robust:
-            checked[rows[with_others < member]] = -1
+    # The dot product of two of these is the correlation of the two vectors.
+    centred = unit(vectors - vectors.mean(axis=1, keepdims=True))
+    checked = clusters.copy()
+    for cluster in np.flatnonzero(np.bincount(clusters) > 1):
+        rows = np.flatnonzero(clusters == cluster)
+        summed = centred[rows] @ centred[rows].sum(axis=0)
+        with_others = (summed - 1) / (len(rows) - 1)  # Less each one's 1 with itself.
+        if with_others.mean() < limits.drop_group_below:
+            checked[rows] = UNGROUPED
+        elif with_others.mean() <= limits.keep_all_above:
+            checked[rows[with_others < limits.drop_member_below]] = UNGROUPED
     return checked
 
 
-def _spectral(vectors: Vectors, cut: float) -> Labels:
+def _spectral(vectors: Floats, cut: float) -> Clusters:
     from sklearn.cluster import SpectralClustering
 
     # The method must be told how many people there are, and the paper does not say how it was.
@@ -69,7 +76,9 @@ def _spectral(vectors: Vectors, cut: float) -> Labels:
     count = len(np.unique(linked))
     if count in (1, len(vectors)):
         return linked
-    affinity = np.exp(-4 * (1 - (vectors @ vectors.T).astype(float)) / max(cut, 0.01))
+    distances = 1 - (vectors @ vectors.T).astype(float)
+    affinity = np.exp(-_AFFINITY_FALL * distances / max(cut, _NARROWEST_AFFINITY))
+    del distances  # Over a gigabyte at `MOST_FACES`.
     spectral = SpectralClustering(
         count, affinity="precomputed", assign_labels="cluster_qr", random_state=0
     )

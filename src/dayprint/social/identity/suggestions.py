@@ -1,4 +1,4 @@
-"""Pairs of people who may be one, for the user to settle."""
+"""Pairs of people who may be one, for the user to decide on."""
 
 from typing import Any
 
@@ -6,12 +6,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.social.identity.decisions import People
-from dayprint.social.identity.vectors import SCALES, unit
+from dayprint.social.identity.vectors import Floats, unit
 
 _SCHEMA = {"person_a": pl.String, "person_b": pl.String, "similarity": pl.Float64}
 _MOST_PEOPLE = 4000  # Those seen least hardly move a count.
-_LENIENCE = 0.12
+BEYOND_THE_CUT = 0.12
+"""How much farther apart than the cut a suggested pair may be. No benchmark scores this."""
 
 
 def suggest_merges(
@@ -28,7 +30,7 @@ def suggest_merges(
     """
     real = people.people.filter(pl.col("status").ne_missing("not a person"))
     seen = faces.select("face", "photo_id").with_row_index("row").join(people.faces, "face")
-    groups = (
+    candidates = (
         seen.join(real, "person")
         .group_by("person", "name")
         .agg(pl.col("row").sort(), size=pl.len())
@@ -36,25 +38,29 @@ def suggest_merges(
         .head(_MOST_PEOPLE)
         .with_row_index("index")
     )
-    if descriptors is None or groups.height < 2:
+    if descriptors is None or candidates.height < 2:
         return pl.DataFrame(schema=_SCHEMA)
-    scale = SCALES[descriptor_name]
-    vectors = descriptors[:, : scale.size]
-    centres = np.stack([unit(vectors[rows]).mean(axis=0) for rows in groups["row"].to_list()])
+    calibration = CALIBRATIONS[descriptor_name]
+    vectors = descriptors[:, : calibration.face_length]
+    centres = np.stack([unit(vectors[rows]).mean(axis=0) for rows in candidates["row"].to_list()])
     similarity = np.triu(centres @ centres.T, 1)
+    _rule_out(similarity, candidates, seen)
 
-    seen = seen.join(groups.select("person", "index"), "person")
-    for key in ("photo_id", "group"):  # Only the user puts one group's faces into two people.
-        sharing = seen.select(key, "index").unique()
-        a, b = sharing.join(sharing, key).select("index", "index_right").to_numpy().T
-        similarity[a, b] = 0
-    named = groups.drop_nulls("name").select("index", pl.col("name").str.to_lowercase())
-    names = named["name"].to_numpy()
-    similarity[np.ix_(named["index"].to_numpy(), named["index"].to_numpy())] *= (
-        names == names[:, None]
-    )
+    first, second = np.nonzero(similarity > 1 - calibration.cut - BEYOND_THE_CUT)
+    best = np.argsort(-similarity[first, second], kind="stable")[:limit]
+    first, second = first[best], second[best]
+    ids = candidates["person"]
+    return pl.DataFrame([ids[first], ids[second], pl.Series(similarity[first, second])], _SCHEMA)
 
-    a, b = np.nonzero(similarity > 1 - scale.cut - _LENIENCE)
-    best = np.argsort(-similarity[a, b], kind="stable")[:limit]
-    a, b, ids = a[best], b[best], groups["person"]
-    return pl.DataFrame([ids[a], ids[b], pl.Series(similarity[a, b])], schema=_SCHEMA)
+
+def _rule_out(similarity: Floats, candidates: pl.DataFrame, seen: pl.DataFrame) -> None:
+    """Set to 0 the pairs that are known to be two people."""
+    seen = seen.join(candidates.select("person", "index"), "person")
+    for shared in ("photo_id", "group"):  # Only the user puts one group's faces into two people.
+        sharing = seen.select(shared, "index").unique()
+        pairs = sharing.join(sharing, shared)
+        similarity[pairs["index"].to_numpy(), pairs["index_right"].to_numpy()] = 0
+    named = candidates.drop_nulls("name")
+    indices = named["index"].to_numpy()
+    names = named["name"].str.to_lowercase().to_numpy()
+    similarity[np.ix_(indices, indices)] *= names == names[:, None]

@@ -1,4 +1,4 @@
-"""Face descriptors as unit vectors, and what their distances mean for each model."""
+"""Stored face descriptors, taken apart into unit vectors."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,53 +6,46 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Vectors = NDArray[np.float32]
-Labels = NDArray[np.int64]
-"""A cluster number for each face, or -1 for a face that is left ungrouped."""
+from dayprint.social.identity.calibration import Calibration
+
+Floats = NDArray[np.float32]
+Rows = NDArray[np.int64]
+Clusters = NDArray[np.int64]
+"""A cluster number for each face, or `UNGROUPED`."""
+UNGROUPED = -1
+
+_CLEAREST_QUANTILE = 0.9  # Fitted.
 
 
 @dataclass(frozen=True)
-class Scale:
-    size: int
-    """The length of the face's part of a descriptor. Whatever follows is the outfit."""
-    cut: float
-    """The mean cosine distance up to which two groups are one person."""
-    trust: float
-    """How far two clear faces settle the matter, with no regard to time and clothes."""
-    pearson: tuple[float, float, float]
-    """The paper's 0.4, 0.7 and 0.8: drop the group, drop the member, keep the whole group."""
-    still: float
-    """Sightings nearer to each other than this show a picture, not a living face."""
+class Descriptors:
+    """Each array has a row for each face."""
 
-
-SCALES = {
-    "intel": Scale(256, 0.7, 1.0, (0.2, 0.35, 0.5), 0.16),
-    "sface": Scale(128, 0.593, 1.0, (0.3, 0.45, 0.6), 0.1),
-    "basic": Scale(768, 0.46, 0.6, (0.4, 0.5, 0.6), 0.1),
-}
-
-
-@dataclass(frozen=True)
-class Looks:
-    face: Vectors
-    outfit: Vectors
+    face: Floats
+    outfit: Floats
     """Zeros where the clothes were out of view."""
-    strength: Vectors
-    """The length of the face's vector, against that of the wearer's clearest faces."""
+    relative_length: Floats
+    """The stored length of the face's vector ÷ that of the wearer's clearest faces."""
 
 
-def read_descriptors(descriptors: NDArray[Any], scale: Scale) -> Looks:
-    face = np.array(descriptors[:, : scale.size], np.float32)
+def read_descriptors(stored: NDArray[Any], calibration: Calibration) -> Descriptors:
+    face = np.array(stored[:, : calibration.face_length], np.float32)
+    outfit = np.asarray(stored[:, calibration.face_length :], np.float32)
     lengths = _lengths(face)
     face /= lengths[:, None]
-    outfit = np.asarray(descriptors[:, scale.size :], np.float32)
-    return Looks(face, outfit, lengths / np.float32(np.quantile(lengths, 0.9)))
+    clearest = np.float32(np.quantile(lengths, _CLEAREST_QUANTILE))
+    return Descriptors(face, outfit, lengths / clearest)
 
 
-def unit(vectors: NDArray[Any]) -> Vectors:
+def unit(vectors: NDArray[Any]) -> Floats:
     floats = np.asarray(vectors, np.float32)
     return floats / _lengths(floats)[:, None]
 
 
-def _lengths(vectors: Vectors) -> Vectors:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9))
+def row_dots(these: Floats, those: Floats) -> Floats:
+    """The dot product of each row with its counterpart: between unit vectors, their cosine."""
+    return np.asarray(np.einsum("ij,ij->i", these, those))
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(row_dots(vectors, vectors)).clip(1e-9))

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from dayprint.fields import ACTIVITY, PLACE
 from dayprint.social.together.interactions import commonest, minutes, pair_with_rows
 
 
@@ -14,8 +15,8 @@ def describe_people(
         first_seen=pl.col("time").min(),
         last_seen=pl.col("time").max(),
         usual_time=commonest(pl.col("time").dt.strftime("%H:00")),
-        usual_place=commonest(pl.col("place")),
-        usual_activity=commonest(pl.col("activity")),
+        usual_place=commonest(pl.col(PLACE.name)),
+        usual_activity=commonest(pl.col(ACTIVITY.name)),
     )
     met = interactions.group_by("person").agg(
         pl.col("minutes").sum(), days_met=pl.col("day").n_unique(), interactions=pl.len()
@@ -51,8 +52,9 @@ def find_pairs(interactions: pl.DataFrame) -> pl.DataFrame:
 
 def people_in_routines(known: pl.DataFrame, interactions: pl.DataFrame) -> pl.DataFrame:
     """Share each pattern's worn time out among the interactions that overlap it."""
+    pattern_minutes = pl.col("seconds").sum().over("pattern") / 60
     routine = known.filter(pl.col("pattern").is_not_null(), pl.col("seconds") > 0).select(
-        "pattern", "day", "since", "until", whole=pl.col("seconds").sum().over("pattern") / 60
+        "pattern", "day", "since", "until", pattern_minutes=pattern_minutes
     )
     first = routine["until"].search_sorted(interactions["begins"], side="right")
     stop = routine["since"].search_sorted(interactions["ends"], side="left")
@@ -64,7 +66,7 @@ def people_in_routines(known: pl.DataFrame, interactions: pl.DataFrame) -> pl.Da
         .agg(
             days=pl.col("day").n_unique(),
             minutes=shared.sum(),
-            share=shared.sum() / pl.col("whole").first(),
+            share=shared.sum() / pl.col("pattern_minutes").first(),
         )
         .sort("pattern", "minutes", "person", descending=[False, True, False])
     )

@@ -7,6 +7,7 @@ of the clocks neither adds an hour nor takes one.
 import numpy as np
 import polars as pl
 
+from dayprint.fields import ACTIVITY, PLACE
 from dayprint.social.settings import SocialSettings
 
 
@@ -21,11 +22,12 @@ def commonest(values: pl.Expr) -> pl.Expr:
 def number_runs(sightings: pl.DataFrame, gap_minutes: float) -> pl.DataFrame:
     """Number each person's runs of sightings, and give each sighting the instant that it `ends`."""
     gap = minutes(pl.col("instant") - pl.col("ends").shift())
-    another = pl.struct("person", "stretch") != pl.struct("person", "stretch").shift()
+    person_and_stretch = pl.struct("person", "stretch")
+    begins_run = (person_and_stretch != person_and_stretch.shift()) | (gap > gap_minutes)
     return (
         sightings.sort("person", "instant", maintain_order=True)
         .with_columns(ends=pl.when(pl.col("span") > 0).then("until").otherwise("instant"))
-        .with_columns(run=(another | (gap > gap_minutes)).fill_null(True).cum_sum())
+        .with_columns(run=begins_run.fill_null(True).cum_sum())
     )
 
 
@@ -36,8 +38,8 @@ def find_interactions(sightings: pl.DataFrame, settings: SocialSettings) -> pl.D
         .group_by("run")
         .agg(
             pl.col("person", "day").first(),
-            commonest(pl.col("place")),
-            commonest(pl.col("activity")),
+            commonest(pl.col(PLACE.name)),
+            commonest(pl.col(ACTIVITY.name)),
             start=pl.col("time").first(),
             end=(pl.col("time") + (pl.col("ends") - pl.col("instant"))).last(),
             begins=pl.col("instant").first(),
@@ -98,6 +100,7 @@ def cut_worn_time(photos: pl.DataFrame, spells: pl.DataFrame) -> pl.DataFrame:
 def pair_with_rows(spans: pl.DataFrame, first: pl.Series, stop: pl.Series) -> pl.DataFrame:
     """Repeat each of `spans` with every `row` from its `first` up to its `stop`."""
     counts = (stop.cast(pl.Int64) - first.cast(pl.Int64)).clip(0).to_numpy()
-    which = np.repeat(np.arange(spans.height), counts)
-    steps = np.arange(len(which)) - (counts.cumsum() - counts)[which]
-    return spans[which].with_columns(row=first.to_numpy()[which] + steps)
+    span = np.repeat(np.arange(spans.height), counts)
+    before_span = counts.cumsum() - counts
+    within_span = np.arange(len(span)) - before_span[span]
+    return spans[span].with_columns(row=first.to_numpy()[span] + within_span)

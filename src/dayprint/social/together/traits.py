@@ -7,6 +7,7 @@ from dayprint.social.tables import PROFILES, TRAITS
 
 FEWEST_DAYS = 3
 _RESAMPLES = 2000
+_LOW_END, _HIGH_END = 0.025, 0.975  # The middle 95%.
 
 _MEANS = {
     "people_per_day": "people",
@@ -41,7 +42,9 @@ def measure_days(
     if not identified:
         unknown = [*_CONTACTS, "minutes_one_to_one", "minutes_group"]
         days = days.with_columns(pl.lit(None, pl.Float64).alias(name) for name in unknown)
-    ratios = {name: _divide(pl.col(a), pl.col(b)) for name, (a, b) in _RATIOS.items()}
+    ratios = {
+        name: _divide(pl.col(above), pl.col(below)) for name, (above, below) in _RATIOS.items()
+    }
     every_day = photos.select(pl.col("day").unique())
     return every_day.join(days, "day", "left").with_columns(**ratios).sort("day")
 
@@ -58,11 +61,13 @@ def measure_profile(valid: pl.DataFrame, interactions: pl.DataFrame) -> pl.DataF
             contact_diversity=_diversity(),
         )
     )
+    is_identified = pl.col("people").count() > 0
+    contacts = {name: pl.when(is_identified).then(met[name].item()) for name in met.columns}
     return valid.select(
         *_averages(),
         pl.col("longest_alone_minutes").max(),
         days=pl.len(),
-        **{name: pl.when(pl.col("people").count() > 0).then(met[name][0]) for name in met.columns},
+        **contacts,
     )
 
 
@@ -70,14 +75,15 @@ def resample_days(valid: pl.DataFrame) -> pl.DataFrame:
     """Percentile intervals for the profile's averages, from drawing days with replacement."""
     values = valid.select(_averages()).unpivot(variable_name="trait")
     draws = _RESAMPLES if valid.height >= FEWEST_DAYS else 0
-    rows = np.random.default_rng(0).integers(max(valid.height, 1), size=(draws, valid.height))
+    days = max(valid.height, 1)
+    rows = np.random.default_rng(0).integers(days, size=(draws, valid.height))
     ends = (
         valid[rows.ravel()]
-        .group_by(draw=pl.int_range(pl.len()) // max(valid.height, 1))
+        .group_by(draw=pl.int_range(pl.len()) // days)
         .agg(_averages())
         .unpivot(index="draw", variable_name="trait")
         .group_by("trait")
-        .agg(low=pl.col("value").quantile(0.025), high=pl.col("value").quantile(0.975))
+        .agg(low=pl.col("value").quantile(_LOW_END), high=pl.col("value").quantile(_HIGH_END))
     )
     return values.join(ends, "trait", "left", maintain_order="left")
 
@@ -98,8 +104,11 @@ def compare_profiles(social: pl.DataFrame) -> pl.DataFrame:
 
 def _averages() -> list[pl.Expr]:
     means = [pl.col(column).mean().alias(name) for name, column in _MEANS.items()]
-    sums = _RATIOS.items()
-    return means + [_divide(pl.col(a).sum(), pl.col(b).sum()).alias(name) for name, (a, b) in sums]
+    ratios = [
+        _divide(pl.col(above).sum(), pl.col(below).sum()).alias(name)
+        for name, (above, below) in _RATIOS.items()
+    ]
+    return means + ratios
 
 
 def _divide(above: pl.Expr, below: pl.Expr) -> pl.Expr:

@@ -1,0 +1,58 @@
+"""What the distances between descriptors mean, for each face model.
+
+"Fitted", here and in the modules that group faces, means chosen with Intel's descriptor on part of
+the real day, the wearable tracks, LFW and CFP. docs/benchmarks/people.md says which part. No
+record says which of these decided a given number. `python -m benchmarks.faces` scores a change.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class PearsonLimits(NamedTuple):
+    """Mean correlations within a group. The paper's 0.4, 0.7 and 0.8 fit OpenFace only."""
+
+    drop_group_below: float
+    drop_member_below: float
+    keep_all_above: float
+
+
+@dataclass(frozen=True)
+class Calibration:
+    face_length: int
+    """How many of a descriptor's numbers describe the face. Whatever follows is the outfit."""
+    cut: float
+    """The mean cosine distance up to which two groups are one person."""
+    trust: float
+    """From 0 to 1: how far two clear faces decide, with no regard to time and clothes."""
+    pearson: PearsonLimits
+    picture_distance: float
+    """Sightings nearer to each other than this show a picture, not a living face."""
+
+
+CALIBRATIONS = {
+    # Fitted. `python -m benchmarks.faces_posters` scores the picture distance.
+    "intel": Calibration(
+        face_length=256,
+        cut=0.7,
+        trust=1.0,
+        pearson=PearsonLimits(0.2, 0.35, 0.5),
+        picture_distance=0.16,
+    ),
+    # The cut is DeepFace's. The rest are estimates, never measured.
+    "sface": Calibration(
+        face_length=128,
+        cut=0.593,
+        trust=1.0,
+        pearson=PearsonLimits(0.3, 0.45, 0.6),
+        picture_distance=0.1,
+    ),
+    # The cut was chosen with the whole real day in view. The picture distance was never measured.
+    "basic": Calibration(
+        face_length=768,
+        cut=0.46,
+        trust=0.6,
+        pearson=PearsonLimits(0.4, 0.5, 0.6),
+        picture_distance=0.1,
+    ),
+}
