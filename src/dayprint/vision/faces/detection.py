@@ -11,6 +11,9 @@ from dayprint.pictures import Pixels
 
 Floats = NDArray[np.floating[Any]]
 
+_AVERAGE_BEYOND = 3
+"""Averaging areas costs several times more, and is needed only where pixels would be skipped."""
+
 
 @dataclass(frozen=True)
 class Detection:
@@ -26,21 +29,26 @@ class Detection:
 
 
 def reduce_by(pixels: Pixels, factor: float) -> Pixels:
-    size = [max(1, round(side / factor)) for side in pixels.shape[1::-1]]
-    # Averaging areas costs several times more, and is needed only where pixels would be skipped.
-    method = cv2.INTER_AREA if factor > 3 else cv2.INTER_LINEAR
+    height, width = pixels.shape[:2]
+    size = [max(1, round(side / factor)) for side in (width, height)]
+    method = cv2.INTER_AREA if factor > _AVERAGE_BEYOND else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(pixels, size, interpolation=method), np.uint8)
 
 
 def suppress(found: list[Detection], overlap: float) -> list[Detection]:
     """Keep the best of each set of overlapping boxes, best first."""
-    boxes, scores = [one.xywh.tolist() for one in found], [one.score for one in found]
+    boxes = [one.xywh.tolist() for one in found]
+    scores = [one.score for one in found]
     return [found[index] for index in cv2.dnn.NMSBoxes(boxes, scores, 0.0, overlap)]
 
 
 def overlaps(these: Floats, those: Floats) -> Floats:
     """Intersection over union, for every pair of two arrays of (x, y, w, h)."""
-    a, b = these.reshape(-1, 1, 4), those.reshape(1, -1, 4)
-    far = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
-    shared = (far - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(axis=-1)
-    return np.asarray(shared / (a[..., 2:].prod(axis=-1) + b[..., 2:].prod(axis=-1) - shared))
+    these, those = these.reshape(-1, 1, 4), those.reshape(1, -1, 4)
+    corner, size = these[..., :2], these[..., 2:]
+    other_corner, other_size = those[..., :2], those[..., 2:]
+    top_left = np.maximum(corner, other_corner)
+    bottom_right = np.minimum(corner + size, other_corner + other_size)
+    intersection = (bottom_right - top_left).clip(0).prod(axis=-1)
+    union = size.prod(axis=-1) + other_size.prod(axis=-1) - intersection
+    return np.asarray(intersection / union)

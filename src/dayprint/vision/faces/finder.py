@@ -32,8 +32,14 @@ MEASURES = ("sharpness", "yaw", "pitch")
 Box = tuple[int, int, int, int]
 
 CROP_SIZE = 96
+_CROP_REACH = 1.3  # Times the face's longer side.
 _ENOUGH_PIXELS = 64  # Across a face. More does not help a descriptor.
 _DETAIL_LIMIT = 2048
+
+# The grouping's numbers were fitted to sharpness as it is measured on this middle of the face.
+_SHARPNESS_SIZE = 48
+_SHARPNESS_REACH = 0.7
+_MOST_TURN = 2
 
 
 @dataclass(frozen=True)
@@ -86,23 +92,22 @@ class FaceFinder:
         would otherwise run the image model a second time.
         """
         found = self._detect(picture, with_windows)
-        pixels, longest = picture.pixels, max(picture.pixels.shape[:2])
-        narrowest = min((one.xywh[2] for one in found), default=np.inf)
-        if self._describe and narrowest < _ENOUGH_PIXELS:
-            pixels = picture.detail(min(int(longest * _ENOUGH_PIXELS / narrowest), _DETAIL_LIMIT))
+        pixels = self._detailed_enough(picture, found)
+        longest = max(picture.pixels.shape[:2])
+        to_original = max(picture.width, picture.height) / longest
+        to_pixels = max(pixels.shape[:2]) / longest
         faces = []
         for one in found:
-            original = one.scaled(max(picture.width, picture.height) / longest)
-            box = _inside(original.xywh, picture.width, picture.height)
-            if min(box[2:]) > 0:
-                faces.append(self._face(box, pixels, one.scaled(max(pixels.shape[:2]) / longest)))
-        return sorted(filter(None, faces), key=lambda face: (face.x, face.y))
+            box = _inside(one.xywh * to_original, picture.width, picture.height)
+            if _has_area(box) and (face := self._face(box, pixels, one.scaled(to_pixels))):
+                faces.append(face)
+        return sorted(faces, key=lambda face: (face.x, face.y))
 
     def find_boxes(self, rgb: Pixels) -> list[Box]:
         """Boxes (x, y, w, h) to blur in `rgb`: doubtful faces too, and some of them twice."""
         found = self._detector.detect_generously(rgb)
         boxes = [_inside(one.xywh, rgb.shape[1], rgb.shape[0]) for one in found]
-        return sorted(box for box in boxes if min(box[2:]) > 0)
+        return sorted(box for box in boxes if _has_area(box))
 
     def _detect(self, picture: Picture, with_windows: Floats | None) -> list[Detection]:
         if isinstance(self._detector, YuNet):
@@ -112,14 +117,22 @@ class FaceFinder:
             with_windows = self._encoder.with_windows(picture.pixels)
         return self._detector.detect(picture.pixels, _person_map(with_windows))
 
+    def _detailed_enough(self, picture: Picture, found: list[Detection]) -> Pixels:
+        """The picture, decoded anew if its narrowest face is too small to describe."""
+        narrowest = min((one.xywh[2] for one in found), default=np.inf)
+        if not self._describe or narrowest >= _ENOUGH_PIXELS:
+            return picture.pixels
+        wanted = int(max(picture.pixels.shape[:2]) * _ENOUGH_PIXELS / narrowest)
+        return picture.detail(min(wanted, _DETAIL_LIMIT))
+
     def _face(self, box: Box, pixels: Pixels, found: Detection) -> Face | None:
         descriptor = crop = None
         if self._describe:
             if (vector := self._describe(pixels, found)) is None:
                 return None
             descriptor = np.concatenate([vector, describe_outfit(pixels, found)], dtype=np.float16)
-            crop = cut_out(pixels, found, CROP_SIZE, 1.3)
-        sharpness = _sharpness(cut_out(pixels, found, 48, 0.7))
+            crop = cut_out(pixels, found, CROP_SIZE, _CROP_REACH)
+        sharpness = _sharpness(cut_out(pixels, found, _SHARPNESS_SIZE, _SHARPNESS_REACH))
         return Face(*box, found.score, sharpness, *_pose(found.landmarks), descriptor, crop)
 
 
@@ -130,22 +143,33 @@ def _person_map(with_windows: Floats) -> Floats:
 
 
 def _inside(xywh: Floats, width: int, height: int) -> Box:
-    corners = np.array([xywh[:2], xywh[:2] + xywh[2:]]).round().clip(0, [width, height])
-    left, top, right, bottom = (int(edge) for edge in corners.ravel())
+    x, y, w, h = xywh
+    corners = np.array([[x, y], [x + w, y + h]]).clip(0, [width, height])
+    left, top, right, bottom = (int(edge) for edge in corners.round().ravel())
     return left, top, right - left, bottom - top
+
+
+def _has_area(box: Box) -> bool:
+    _, _, w, h = box
+    return w > 0 and h > 0
 
 
 def _sharpness(rgb: Pixels) -> float:
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    return float(np.std(cv2.Laplacian(grey, cv2.CV_32F)) / (np.std(grey) + 1))
+    detail = np.std(cv2.Laplacian(grey, cv2.CV_32F))
+    contrast = np.std(grey) + 1  # Never 0.
+    return float(detail / contrast)
 
 
 def _pose(landmarks: Floats | None) -> tuple[float, float]:
     if landmarks is None:
         return 0.0, 0.0
-    eyes, mouth = landmarks[:2].mean(axis=0), landmarks[3:].mean(axis=0)
-    across = (landmarks[1] - landmarks[0] + landmarks[4] - landmarks[3]) / 2
+    left_eye, right_eye, nose, mouth_left, mouth_right = landmarks
+    eyes = (left_eye + right_eye) / 2
+    mouth = (mouth_left + mouth_right) / 2
+    across = (right_eye - left_eye + mouth_right - mouth_left) / 2
     # In the face's own axes, a flat picture keeps its pose from whichever side it is seen.
     axes = np.column_stack([across, mouth - eyes])
-    yaw, pitch = np.linalg.lstsq(axes, landmarks[2] - (eyes + mouth) / 2)[0].clip(-2, 2)
+    turn, *_ = np.linalg.lstsq(axes, nose - (eyes + mouth) / 2)
+    yaw, pitch = turn.clip(-_MOST_TURN, _MOST_TURN)
     return float(yaw), float(pitch)
