@@ -8,6 +8,7 @@ from photo_days import write_cohort
 from playwright.sync_api import sync_playwright
 
 from dayprint import Study
+from dayprint.vision.weights import ModelFiles
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -28,16 +29,62 @@ def cohort(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def labelled(cohort, tmp_path_factory):
-    """The cohort, through the real models. Tests that change it use `study`."""
+def face_model():
+    """The `faces` of `labelled`: Intel's descriptor if it is at hand, or else `basic`."""
+    files = ModelFiles()
+    return "intel" if files.local("yunet") and files.local("intel") else "basic"
+
+
+@pytest.fixture(scope="session")
+def intel(face_model):
+    """Skips the test without Intel's descriptor."""
+    if face_model != "intel":
+        pytest.skip("needs YuNet and Intel's face descriptor in DAYPRINT_MODELS")
+
+
+@pytest.fixture(scope="session")
+def labelled(cohort, face_model, tmp_path_factory):
+    """The cohort, through the real models. Tests that change it use `study`.
+
+    Who is who depends on the face model, so tests of that use `intel_study` or `basic_study`.
+    """
     study = Study(tmp_path_factory.mktemp("labelled") / "study")
-    study.run(cohort, cohort=True, tz="Europe/Paris")
+    study.run(cohort, cohort=True, tz="Europe/Paris", faces=face_model)
     return study
 
 
 @pytest.fixture
 def study(labelled, tmp_path):
     return Study(shutil.copytree(labelled.folder, tmp_path / "study"))
+
+
+@pytest.fixture
+def intel_study(intel, study):
+    """The cohort, with Intel's descriptor.
+
+    `first` sees P001 from 09:02 to 09:06 on both days. At 09:09 on the first day her face is there
+    twice, which makes P002. `second` sees a P001 of their own, once.
+    """
+    return study
+
+
+@pytest.fixture
+def basic_study(basic_study_to_copy, tmp_path):
+    """The first day of `first`, with `basic`: six faces of P001, and her double P002 at 09:09.
+
+    One day only, since `basic` does not know people again on another.
+    """
+    return Study(shutil.copytree(basic_study_to_copy, tmp_path / "basic"))
+
+
+@pytest.fixture(scope="session")
+def basic_study_to_copy(cohort, tmp_path_factory):
+    photos = tmp_path_factory.mktemp("first-day")
+    for path in (cohort / "first").glob("*_20260302_*"):
+        shutil.copy(path, photos)
+    study = Study(tmp_path_factory.mktemp("basic") / "study")
+    study.run(photos, wearer="first", tz="Europe/Paris", faces="basic")
+    return study.folder
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,5 @@
 import shutil
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import polars as pl
 import pytest
@@ -14,52 +14,77 @@ def who(study):
     return dict(study.table("faces", **FIRST).select("face", "person").iter_rows())
 
 
-def test_each_decision_shows_and_can_be_undone(study):
-    start, faces = who(study), study.table("faces", **FIRST).filter(person="P001")["face"]
-    new = study.people.split("P001", faces[:2], **FIRST)
-    assert [who(study)[face] for face in faces[:3]] == [new, new, "P001"]
-    study.people.move(faces[2:3], new, **FIRST)
-    assert who(study)[faces[2]] == new
-    study.people.merge("P001", new, **FIRST)
+def first_faces(study):
+    """The astronaut's five in a row, from 09:02 on the first day."""
+    return study.table("faces", **FIRST)["face"][:5]
+
+
+def people_of(study, faces):
+    person = who(study)
+    return [person[face] for face in faces]
+
+
+def interactions(study):
+    """As they are published."""
+    written = pl.read_csv(study.folder / "tables" / "interactions.csv", try_parse_dates=True)
+    return written.select("wearer", "person", "start", "minutes", "sightings").rows()
+
+
+def test_each_decision_shows_and_can_be_undone(basic_study):
+    study, people = basic_study, basic_study.people
+    start, faces = who(study), first_faces(study)
+    assert people_of(study, faces) == ["P001"] * 5
+    assert people.split("P001", faces[:2], **FIRST) == "P003"
+    assert people_of(study, faces) == ["P003"] * 2 + ["P001"] * 3
+    people.move(faces[2:3], "P003", **FIRST)
+    assert people_of(study, faces) == ["P003"] * 3 + ["P001"] * 2
+    people.merge("P001", "P003", **FIRST)
     assert who(study) == start
-    assert study.people.history(**FIRST)["kind"].to_list() == ["split", "move", "merge"]
-    study.people.undo(**FIRST)
-    assert who(study)[faces[0]] == new
-    study.people.undo(**FIRST)
-    study.people.undo(**FIRST)
+    assert people.history(**FIRST)["kind"].to_list() == ["split", "move", "merge"]
+    people.undo(**FIRST)
+    assert people_of(study, faces) == ["P003"] * 3 + ["P001"] * 2
+    people.undo(**FIRST)
+    people.undo(**FIRST)
     assert who(study) == start
     with pytest.raises(InputError, match="no such decision"):
-        study.people.undo(**FIRST)
+        people.undo(**FIRST)
 
 
-def test_only_company_counts_as_social_time(study):
-    study.people.mark("P001", "company", **FIRST)
-    days = study.table("faces", **FIRST).filter(person="P001")["day"].n_unique()
-    assert study.table("interactions", **FIRST).filter(person="P001").height == days
-    study.people.mark("P001", "not a person", **FIRST)
-    written = pl.read_csv(study.folder / "tables" / "interactions.csv")
-    assert written.filter(wearer="first", person="P001").is_empty()
+def test_only_company_counts_as_social_time_with_intel(intel_study):
+    intel_study.people.mark("P001", "company", **FIRST)
+    assert interactions(intel_study) == [
+        ("first", "P001", datetime(2026, 3, 2, 9, 2), 7, 6),
+        ("first", "P001", datetime(2026, 3, 3, 9, 2), 4, 5),
+    ]
+    intel_study.people.mark("P001", "not a person", **FIRST)
+    assert interactions(intel_study) == []
+
+
+def test_only_company_counts_as_social_time_with_basic(basic_study):
+    basic_study.people.mark("P001", "company", **FIRST)
+    assert interactions(basic_study) == [("first", "P001", datetime(2026, 3, 2, 9, 2), 7, 6)]
+    basic_study.people.mark("P001", "not a person", **FIRST)
+    assert interactions(basic_study) == []
 
 
 def test_decisions_survive_new_photos_a_move_regrouping_and_other_face_models(
-    study, cohort, tmp_path
+    intel_study, cohort, tmp_path
 ):
-    faces = study.table("faces", **FIRST).filter(person="P001")["face"]
-    new = study.people.split("P001", faces[:2], **FIRST)
-    study.people.name(new, "the twin", **FIRST)
+    study, faces = intel_study, first_faces(intel_study)
+    study.people.split("P001", faces[:2], **FIRST)
+    study.people.name("P003", "the twin", **FIRST)
     moved = shutil.copytree(cohort / "first", tmp_path / "moved")
     write_photos(moved, ["astronaut"] * 2, MORNING - timedelta(days=1), seed=300)
-    used = study.provenance()["faces"]
     for change in (
         {"source": moved, **FIRST},
         {"settings": {"grouping": "paper"}},
-        {"faces": "basic" if used != "basic" else "count"},
-        {"faces": used},
+        {"faces": "basic"},
+        {"faces": "intel"},
     ):
         study.run(**change)
-        if change.get("faces") != "count":
-            assert [who(study)[face] for face in faces[:3]] == [new, new, "P001"]
-            assert study.table("people", **FIRST).filter(person=new)["name"].item() == "the twin"
+        assert people_of(study, faces) == ["P003"] * 2 + ["P001"] * 3
+        named = study.table("people", **FIRST).drop_nulls("name")
+        assert named.select("person", "name").rows() == [("P003", "the twin")]
 
 
 def test_corrected_labels_say_so_and_can_be_taken_back(study):

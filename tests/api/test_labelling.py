@@ -48,12 +48,34 @@ def test_photos_get_labels_and_faces(labelled):
     assert labelled.table("days", wearer="first")["minutes_worn"].to_list() == [9, 6]
 
 
-def test_look_alikes_in_one_photo_are_two_people(labelled):
-    pair = labelled.table("faces", wearer="first").filter(pl.len().over("photo") == 2)
-    assert pair["person"].n_unique() == 2
+def sightings(study):
+    """Who is in each of the first wearer's photos with a face, by its day and minute."""
+    faces = study.table("faces", wearer="first")
+    photos = faces.group_by(pl.col("time").dt.strftime("%d %H:%M")).agg(pl.col("person").sort())
+    return dict(photos.rows())
 
 
-def test_the_order_of_import_changes_no_label(labelled, cohort, tmp_path):
+FIRST_DAY = {f"02 09:0{minute}": ["P001"] for minute in range(2, 7)} | {
+    "02 09:09": ["P001", "P002"]  # Look-alikes in one photo are two people.
+}
+SECOND_DAY = {f"03 09:0{minute}": ["P001"] for minute in range(2, 7)}
+
+
+def test_basic_finds_each_face_and_follows_it_through_a_day(basic_study):
+    assert sightings(basic_study) == FIRST_DAY
+
+
+def test_intel_knows_a_face_on_another_day_and_that_it_is_a_picture(intel_study):
+    assert sightings(intel_study) == FIRST_DAY | SECOND_DAY
+    assert intel_study.table("people").select("wearer", "person", "status").rows() == [
+        ("first", "P001", "picture"),  # Every sighting is a view of one photograph.
+        ("first", "P002", "passer-by"),
+        ("second", "P001", "passer-by"),
+    ]
+    assert intel_study.table("interactions").is_empty()
+
+
+def test_the_order_of_import_changes_no_label(labelled, face_model, cohort, tmp_path):
     photos, study = tmp_path / "photos", Study(tmp_path / "study")
     photos.mkdir()
     paths = sorted((cohort / "second").iterdir())
@@ -61,7 +83,8 @@ def test_the_order_of_import_changes_no_label(labelled, cohort, tmp_path):
         for path in part:
             shutil.copy(path, photos)
         before = files_of(photos)
-        assert study.run(photos, wearer="second", tz="Europe/Paris").labelled == 2
+        summary = study.run(photos, wearer="second", tz="Europe/Paris", faces=face_model)
+        assert summary.labelled == 2
         assert files_of(photos) == before
     for name in ("photos", "faces", "slots", "events"):
         assert study.table(name).equals(labelled.table(name, wearer="second"))
@@ -79,17 +102,18 @@ def test_a_study_keeps_its_precision(study):
         study.run(precision=other)
 
 
-def test_count_keeps_no_descriptor_and_off_knows_nothing(study):
-    assert descriptors(study) > 0
+def test_count_keeps_no_descriptor_and_off_knows_nothing(basic_study):
+    study = basic_study
+    assert descriptors(study) == 7
     study.run(faces="count", settings={"valid_hours": 0})
     assert descriptors(study) == 0
     assert not list(study.folder.glob("thumbnails/*/*-*"))
     social = study.table("social", wearer="first").row(0, named=True)
     assert social["people_per_day"] is None
-    assert social["minutes_no_face"] > 0
+    assert social["minutes_no_face"] == 3  # 09:00 to 09:02, and the cat's minute.
     study.run(faces="off")
     assert study.table("faces").is_empty()
-    assert study.table("social")["minutes_no_face"].null_count() == 2
+    assert study.table("social")["minutes_no_face"].to_list() == [None]
 
 
 def test_the_dbscan_baseline_runs_on_scene_probabilities(study):
@@ -98,7 +122,9 @@ def test_the_dbscan_baseline_runs_on_scene_probabilities(study):
 
 
 @pytest.mark.parametrize("device", ["cpu", "onnxruntime"])
-def test_a_whole_run_with_cached_models_attempts_no_connection(labelled, tmp_path, device):
+def test_a_whole_run_with_cached_models_attempts_no_connection(
+    labelled, face_model, tmp_path, device
+):
     # The hook is inherited by forks, and the log catches an attempt whose failure is swallowed.
     watch = f"""
 import sys
@@ -111,23 +137,22 @@ import atexit
 atexit.register(lambda: print("telemetry:", "openvino_telemetry" in sys.modules))
 """
     write_photos(tmp_path / "photos", ["astronaut"])
-    faces = labelled.provenance()["faces"]
-    options = ["--study", tmp_path / "study", "--faces", faces, "--device", device]
+    options = ["--study", tmp_path / "study", "--faces", face_model, "--device", device]
     printed = dayprint("run", tmp_path / "photos", *options, before=watch, env={"CI": ""})
     assert "1 labelled" in printed
     assert "telemetry: False" in printed
     assert not (tmp_path / "attempts").exists()
 
 
-def test_the_real_day_has_company(data, tmp_path):
-    """Its lunch, that is."""
+def test_the_real_day_has_company(data, intel, tmp_path):
+    """Its lunch, that is, at which benchmarks/faces_real_day.csv has two people."""
     (tmp_path / "photos").mkdir()
     for path in (data / "narrative-day" / "photos").iterdir():
         if "1154" < path.name < "1212":
             shutil.copy(path, tmp_path / "photos")
     study = Study(tmp_path / "study")
-    study.run(tmp_path / "photos", date="2015-06-01")
-    assert study.table("interactions")["person"].n_unique() >= 2
+    study.run(tmp_path / "photos", date="2015-06-01", faces="intel")
+    assert sorted(study.table("interactions")["person"]) == ["P001", "P002"]
 
 
 def test_indoor_and_outdoor_across_the_real_day(data, tmp_path):

@@ -11,30 +11,45 @@ VOCABULARY = (
 )
 
 
-def showing(study, thing):
-    photos = study.table("photos")
-    return set(photos.filter(pl.col("objects").list.contains(thing))["key"])
+CATS = {("first", "02 09:07"), ("second", "02 09:01")}
+HER_FIRST_DAY = {("first", f"02 09:0{minute}") for minute in (2, 3, 4, 5, 6, 9)}
+HER_SECOND_DAY = {("first", f"03 09:0{minute}") for minute in (2, 3, 4, 5, 6)}
+WHEN = pl.col("time").dt.strftime("%d %H:%M")
+
+
+def whose_and_when(photos):
+    return set(photos.select("wearer", WHEN).rows())
 
 
 def test_search_by_words_and_with_filters(labelled):
-    assert set(labelled.search("a cat", limit=2)["key"]) == showing(labelled, "cat")
+    assert whose_and_when(labelled.search("a cat", limit=2)) == CATS
+    showing_a_cat = labelled.table("photos").filter(pl.col("objects").list.contains("cat"))
+    assert whose_and_when(showing_a_cat) == CATS
     found = labelled.search(
         "coffee", wearer="first", day=date(2026, 3, 3), hours=(time(9, 1), time(9, 2))
     )
     assert [moment.minute for moment in found["time"]] == [1, 2]
-    assert labelled.search("coffee", wearer="first", person="P001")["faces"].min() >= 1
     assert labelled.search("coffee", wearer="first", pattern=1).is_empty()
     with pytest.raises(InputError, match="--wearer"):
         labelled.search("coffee", person="P001")
 
 
+def test_search_among_the_photos_of_a_person(intel_study):
+    def photos_of(person):
+        return whose_and_when(intel_study.search("coffee", wearer="first", person=person))
+
+    assert photos_of("P001") == HER_FIRST_DAY | HER_SECOND_DAY
+    assert photos_of("P002") == {("first", "02 09:09")}
+
+
 def test_search_by_a_photo_forgets_what_the_study_forgets(study, tmp_path):
-    cats = showing(study, "cat")
+    cat = study.table("photos", wearer="first").filter(WHEN == "02 09:07")["key"].item()
     view("chelsea", 999).save(tmp_path / "like.png")
-    for like in (min(cats), tmp_path / "like.png"):
-        assert set(study.search(like=like, limit=2)["key"]) == cats
+    for like in (cat, tmp_path / "like.png"):
+        assert whose_and_when(study.search(like=like, limit=2)) == CATS
     study.forget(everything=True, wearer="second")
-    assert len(cats & set(study.search(like=tmp_path / "like.png")["key"])) == 1
+    found = whose_and_when(study.search(like=tmp_path / "like.png"))
+    assert found & CATS == {("first", "02 09:07")}
 
 
 def test_a_vocabulary_relabels_old_and_new_photos_and_can_be_reset(study, tmp_path):
@@ -67,7 +82,9 @@ def test_kappa_as_worked_out_on_paper_and_on_uncorrected_labels(study, tmp_path)
 
 
 def test_a_classifier_is_scored_on_held_out_wearers_or_days(study, tmp_path):
-    code = pl.when(pl.col("faces") > 0).then(pl.lit("company")).otherwise(pl.lit("alone"))
+    shows_her = pl.when(wearer="first").then(pl.col("time").dt.minute().is_in([2, 3, 4, 5, 6, 9]))
+    shows_her = shows_her.otherwise(WHEN == "02 09:03")
+    code = pl.when(shows_her).then(pl.lit("company")).otherwise(pl.lit("alone"))
     sample = study.table("photos").filter("usable").select("wearer", "photo", activity=code)
     path = tmp_path / "sample.csv"
     sample.filter(wearer="second").write_csv(path)

@@ -45,9 +45,9 @@ def test_the_demo(connect, demo):
 @pytest.mark.parametrize(
     ("faces", "words"), [("count", "does not tell them apart"), ("off", "does not look for faces")]
 )
-def test_a_study_without_people(connect, study, faces, words):
-    study.run(faces=faces)
-    assert words in crawl(connect(study))["people"]
+def test_a_study_without_people(connect, basic_study, faces, words):
+    basic_study.run(faces=faces)
+    assert words in crawl(connect(basic_study))["people"]
 
 
 def test_an_erased_study_shows_no_picture(connect, study):

@@ -10,25 +10,28 @@ def faces_by_person(study):
     return dict(study.table("faces", wearer="first")["person"].value_counts().rows())
 
 
-def test_a_person_is_named_dismissed_and_brought_back(enter, press, study):
-    study.people.mark("P001", "wearer", wearer="first")  # Face models judge her differently.
-    days = study.table("faces", wearer="first").filter(person="P001")["day"].n_unique()
-    page = enter(study, "people?wearer=first")
+def interactions(study):
+    return study.table("interactions").select("wearer", "person", "minutes").rows()
+
+
+def test_a_person_is_named_dismissed_and_brought_back(enter, press, intel_study):
+    on_both_days = [("first", "P001", 7), ("first", "P001", 4)]
+    page = enter(intel_study, "people?wearer=first")
     page.get_by_role("link", name="P001").click()
     page.get_by_label("Name", exact=True).fill("Neighbour")
     press("Save name", "Named P001")
     expect(page.locator("h1")).to_have_text("Neighbour P001")
     press("Count as company", "Marked P001")
-    assert study.table("interactions", wearer="first").filter(person="P001").height == days
+    assert interactions(intel_study) == on_both_days
 
     press("Dismiss as not a person", "Marked P001")
-    assert "P001" not in study.table("interactions", wearer="first")["person"]
+    assert interactions(intel_study) == []
 
     page.get_by_role("link", name="History").click()
     decisions = page.locator(".decisions li")
     expect(decisions).to_contain_text(["not a person", "company", "Neighbour"])
     press("Undo", "Undone", decisions.first)
-    assert study.table("interactions", wearer="first").filter(person="P001").height == days
+    assert interactions(intel_study) == on_both_days
 
     page.get_by_role("link", name="Everyone").click()
     page.get_by_label("Name or id").fill("eig")
@@ -36,65 +39,63 @@ def test_a_person_is_named_dismissed_and_brought_back(enter, press, study):
     expect(page.locator(".person h2")).to_have_text(["Neighbour P001"])
 
 
-def test_faces_are_split_off_moved_and_merged_back(enter, press, study):
-    before = faces_by_person(study)
-    page = enter(study, SHEET)
-    expect(page.locator(".tile img")).to_have_count(before["P001"])
+def test_faces_are_split_off_moved_and_merged_back(enter, press, basic_study):
+    page = enter(basic_study, SHEET)
+    expect(page.locator(".tile img")).to_have_count(6)
     page.locator(".tile input").nth(0).click()
     page.locator(".tile input").nth(1).click()
     press("Split off as someone new", "of 2 faces")
-    (new,) = faces_by_person(study).keys() - before.keys()
+    assert faces_by_person(basic_study) == {"P001": 4, "P002": 1, "P003": 2}
 
     page.locator(".tile input").first.click()
     page.get_by_label("Move to").fill("nobody at all")
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_contain_text("Nobody has the id or the name")
-    page.get_by_label("Move to").fill(new.lower())
-    press("Move", f"Moved 1 face to {new}")
-    assert faces_by_person(study)[new] == 3
+    page.get_by_label("Move to").fill("p003")
+    press("Move", "Moved 1 face to P003")
+    assert faces_by_person(basic_study) == {"P001": 3, "P002": 1, "P003": 3}
 
-    page.get_by_label("Same person as").fill(new)
-    press("Merge", f"Merged P001 into {new}")
-    expect(page.locator("h1")).to_have_text(new)
-    assert faces_by_person(study)[new] == before["P001"]
+    page.get_by_label("Same person as").fill("P003")
+    press("Merge", "Merged P001 into P003")
+    expect(page.locator("h1")).to_have_text("P003")
+    assert faces_by_person(basic_study) == {"P002": 1, "P003": 6}
 
 
-def test_people_are_merged_and_dismissed_from_the_list(enter, press, study):
-    faces = study.table("faces", wearer="first").filter(person="P001")["face"]
-    new = study.people.split("P001", faces[:2], wearer="first")
-    page = enter(study, "people?wearer=first")
-    page.get_by_label(f"Select {new}").check()
+def test_people_are_merged_and_dismissed_from_the_list(enter, press, basic_study):
+    basic_study.people.split("P001", basic_study.table("faces")["face"][:2])
+    page = enter(basic_study, "people?wearer=first")
+    page.get_by_label("Select P003").check()
     page.get_by_label("Select P001").check()
-    press("Merge into one", f"Merged {new} into P001")
+    press("Merge into one", "Merged P003 into P001")
+    assert faces_by_person(basic_study) == {"P001": 6, "P002": 1}
 
     for box in page.locator("[data-choice]").all():
         box.check()
     press("Dismiss as not a person", "Marked")
-    assert set(study.table("people", wearer="first")["status"]) == {"not a person"}
+    statuses = dict(basic_study.table("people").select("person", "status").rows())
+    assert statuses == {"P001": "not a person", "P002": "not a person"}
 
 
-def test_a_likely_merge_is_suggested_and_made(enter, press, study):
+def test_a_likely_merge_is_suggested_and_made(enter, press, intel_study):
     # The same face twice in one photo makes two people. Without that photo's other face, which
     # is moved away, nothing says any longer that they are two.
-    faces = study.table("faces", wearer="first")
-    twice = faces.filter(pl.len().over("key") == 2)
-    study.people.move(twice.filter(person="P001")["face"], None, wearer="first")
-    other = twice.filter(pl.col("person") != "P001")["person"].item()
-    page = enter(study, "people?wearer=first")
+    twice = intel_study.table("faces", wearer="first").filter(pl.col("time").dt.minute() == 9)
+    intel_study.people.move(twice.filter(person="P001")["face"], None, wearer="first")
+    assert faces_by_person(intel_study) == {"P001": 10, "P002": 1, "P003": 1}
+    page = enter(intel_study, "people?wearer=first")
     page.get_by_role("link", name="Likely merges").click()
-    pair = page.locator(".pair", has_text="P001").filter(has_text=other)
-    expect(pair.locator("img")).to_have_count(4 + min(4, faces_by_person(study)[other]))
-    lesser, greater = sorted(["P001", other], key=faces_by_person(study).get)
-    press("Same person: merge", f"Merged {lesser} into {greater}", pair)
-    assert lesser not in faces_by_person(study)
+    pair = page.locator(".pair")
+    expect(pair).to_have_count(1)
+    expect(pair.locator("img")).to_have_count(5)  # Four of P001's faces, and P002's only one.
+    press("Same person: merge", "Merged P002 into P001", pair)
+    assert faces_by_person(intel_study) == {"P001": 11, "P003": 1}
 
 
-def test_a_person_is_forgotten(enter, press, study):
-    theirs = study.table("faces", wearer="first").filter(person="P001")["key"]
-    page = enter(study, SHEET)
+def test_a_person_is_forgotten(enter, press, intel_study):
+    page = enter(intel_study, SHEET)
     page.get_by_role("button", name="Forget this person").click()
-    expect(page.locator("#question")).to_contain_text(f"{len(theirs)} photos")
-    press("Forget for good", f"Forgot {len(theirs)} photos")
+    expect(page.locator("#question")).to_contain_text("11 photos")
+    press("Forget for good", "Forgot 11 photos")
     expect(page.locator("h1")).to_have_text("People")
-    assert study.table("photos", wearer="first").height == 18 - len(theirs)
-    assert study.table("faces", wearer="second").height == 1
+    assert intel_study.table("photos", wearer="first").height == 7
+    assert intel_study.table("faces").select("wearer", "person").rows() == [("second", "P001")]

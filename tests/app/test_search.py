@@ -16,10 +16,8 @@ def test_search_by_words_with_filters_and_then_by_a_result(enter, labelled):
 
     page.get_by_label("Day", exact=True).fill("2026-03-03")
     page.get_by_label("To", exact=True).fill("09:03")
-    seen_last = labelled.table("faces", wearer="first")["person"][-1]
-    page.get_by_label("Person", exact=True).fill(seen_last)
     page.get_by_role("button", name="Search", exact=True).click()
-    expect(tiles).to_have_count(2)
+    expect(tiles).to_have_count(4)
 
     key = tiles.first.get_attribute("data-key")
     tiles.first.locator("img").click()
@@ -30,6 +28,16 @@ def test_search_by_words_with_filters_and_then_by_a_result(enter, labelled):
     tiles.first.locator("img").click()
     page.get_by_role("link", name="Show in its day").click()
     expect(page.locator(".tile[data-target]")).to_have_attribute("data-key", key)
+
+
+def test_search_among_the_photos_of_a_person(enter, basic_study):
+    page = enter(basic_study, "search?wearer=first")
+    page.get_by_label("Words").fill("a cat")
+    page.get_by_label("To", exact=True).fill("09:03")
+    page.get_by_label("Person", exact=True).fill("P001")
+    page.get_by_role("button", name="Search", exact=True).click()
+    expect(page.locator(".tile")).to_have_count(2)
+    assert sorted(page.locator(".tile b").all_inner_texts()) == ["09:02", "09:03"]
 
 
 def test_search_everyone_by_a_file(enter, labelled, tmp_path):

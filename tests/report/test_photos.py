@@ -8,14 +8,16 @@ from photo_days import write_photos
 from dayprint import Study
 
 
-def test_pictures_load_from_the_study(study, show, page):
+@pytest.mark.parametrize(("fixture", "slots"), [("intel_study", 3), ("basic_study", 1)])
+def test_pictures_load_from_the_study(request, show, page, fixture, slots):
+    study = request.getfixturevalue(fixture)
     study.people.mark("P001", "company", wearer="first")
     loaded, failed = [], []
     page.on("requestfinished", lambda request: loaded.append(request.url))
     page.on("requestfailed", lambda request: failed.append(request.url))
     text = show(study)
     page.wait_for_load_state("networkidle")
-    assert page.locator(".shot .picture").count() == study.table("slots").height
+    assert page.locator(".shot .picture").count() == slots
     assert page.locator(".person .picture").count() == 4
     assert len(loaded) > 3
     assert all(url.startswith(study.folder.as_uri()) for url in loaded)
@@ -40,9 +42,9 @@ def test_a_copy_alone_reads_the_same_and_names_no_file(labelled, show, tmp_path)
         ("basic", "overstates time alone", "only counted"),
     ],
 )
-def test_each_face_mode_says_what_it_knows(study, show, faces, said, unsaid):
-    study.run(faces=faces, settings={"valid_hours": 0})
-    text = show(study)
+def test_each_face_mode_says_what_it_knows(basic_study, show, faces, said, unsaid):
+    basic_study.run(faces=faces, settings={"valid_hours": 0})
+    text = show(basic_study)
     assert said in text
     assert unsaid not in text
 
@@ -54,14 +56,16 @@ def test_erased_pictures(study, show, page):
 
 
 @pytest.mark.parametrize(
-    ("options", "said"),
-    [({}, "2 photos show nothing of the day"), ({"review": True}, "2 photos are not labelled yet")],
+    ("review", "said", "caveats"),
+    [(False, "2 photos show nothing of the day", 1), (True, "2 photos are not labelled yet", 0)],
 )
-def test_nothing_usable(tmp_path, show, options, said):
+def test_nothing_usable(tmp_path, show, review, said, caveats):
     write_photos(tmp_path / "photos", ["dark"] * 2)
     study = Study(tmp_path / "study")
-    study.run(tmp_path / "photos", **options)
+    study.run(tmp_path / "photos", faces="basic", review=review)
     text = show(study)
     assert said in text
     assert "nothing usable" in text
-    assert "alone" not in text.replace("overstates time alone", "")  # The caveat on `basic`.
+    # No time is called alone. The word is only in the caveat on `basic`, once that has run.
+    assert text.count("overstates time alone") == caveats
+    assert text.count("alone") == caveats

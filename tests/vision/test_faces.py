@@ -14,7 +14,6 @@ from benchmarks import faces as benchmark
 from benchmarks.faces_samples import NO_FACE, boxes_of, load, make_encoder, make_finder
 from dayprint.errors import InputError
 from dayprint.pictures import Picture, decode
-from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.vision.faces import FaceFinder
 from dayprint.vision.faces.descriptors import RECIPES, align
 from dayprint.vision.faces.detection import overlaps
@@ -34,12 +33,12 @@ def model_file(key):
 
 
 @pytest.fixture(scope="module")
-def intel():
+def intel_finder():
     return FaceFinder(model_file("yunet"), "intel", model_file("intel"))
 
 
 @pytest.fixture(scope="module")
-def basic():
+def basic_finder():
     return make_finder("basic")
 
 
@@ -50,7 +49,7 @@ def mode(request):
 
 @pytest.fixture
 def finder(request, mode):
-    return request.getfixturevalue(mode)
+    return request.getfixturevalue(f"{mode}_finder")
 
 
 @pytest.mark.parametrize("rgb", [ASTRONAUT, ASTRONAUT[:301, 50:467]])
@@ -74,14 +73,14 @@ def test_alignment_brings_the_landmarks_to_the_template(recipe, turn):
     assert np.abs(shown - landmarks).max() < 4
 
 
-def test_a_face_is_found_and_known_again(finder, mode):
+@pytest.mark.parametrize(("mode", "size", "cut"), [("intel", 256, 0.7), ("basic", 768, 0.46)])
+def test_a_face_is_found_and_known_again(finder, size, cut):
     (face,) = pickle.loads(pickle.dumps(finder.find(picture(ASTRONAUT))))
     (again,) = finder.find(picture(np.uint8(ASTRONAUT[20:400, 400:40:-1] * 0.7)))
     assert overlaps(boxes_of([face]), HER_FACE).item() > 0.6
     assert (face.crop.shape, face.descriptor.dtype) == ((96, 96, 3), np.float16)
-    size = CALIBRATIONS[mode].face_length
     a, b = (np.float32(one.descriptor[:size]) for one in (face, again))
-    assert a @ b / np.linalg.norm(a) / np.linalg.norm(b) > 1 - CALIBRATIONS[mode].cut
+    assert a @ b / np.linalg.norm(a) / np.linalg.norm(b) > 1 - cut
     assert np.linalg.norm(face.descriptor[size:]) == pytest.approx(1, abs=0.01)
 
 
@@ -96,23 +95,28 @@ def test_threads_do_not_disturb_each_other(finder):
     def find(one):
         return [(face.x, face.score, face.descriptor.tobytes()) for face in finder.find(one)]
 
+    one_by_one = [find(one) for one in pictures]
+    assert [len(faces) for faces in one_by_one] == [1, 1, 1]
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(find, pictures)) == [find(one) for one in pictures]
+        assert list(pool.map(find, pictures)) == one_by_one
 
 
-def test_a_small_face_is_boxed_and_described_from_the_upright_original(intel, tmp_path):
+def test_a_small_face_is_boxed_and_described_from_the_upright_original(intel_finder, tmp_path):
     wide = np.full((1600, 2400, 3), 128, np.uint8)
     wide[600:1112, 1500:2012] = ASTRONAUT
     exif = Image.Exif()
     exif[0x0112] = 6
     Image.fromarray(np.rot90(wide)).save(tmp_path / "a.jpg", exif=exif, quality=95)
-    (face,) = intel.find(decode(tmp_path / "a.jpg", longest=448))
+    (face,) = intel_finder.find(decode(tmp_path / "a.jpg", longest=448))
     assert overlaps(boxes_of([face]), HER_FACE + np.array([1500, 600, 0, 0])).item() > 0.6
-    assert face.sharpness == pytest.approx(intel.find(picture(ASTRONAUT))[0].sharpness, rel=0.3)
+    assert face.sharpness == pytest.approx(
+        intel_finder.find(picture(ASTRONAUT))[0].sharpness, rel=0.3
+    )
 
 
-def test_every_face_of_a_crowd_is_found(intel):
-    assert len(intel.find(picture(np.tile(ASTRONAUT[20:220:4, 130:330:4], (10, 12, 1))))) == 120
+def test_every_face_of_a_crowd_is_found(intel_finder):
+    crowd = np.tile(ASTRONAUT[20:220:4, 130:330:4], (10, 12, 1))
+    assert len(intel_finder.find(picture(crowd))) == 120
 
 
 @pytest.mark.parametrize("detector", ["yunet", None])
@@ -133,8 +137,8 @@ def test_half_a_model_gets_one_clear_message(tmp_path):
         FaceFinder(model_file("yunet"), "intel", weights)
 
 
-def test_on_the_real_day_the_default_halves_plain_linkage_s_error(data, intel):
-    day = load("narrative-day", intel)
+def test_on_the_real_day_the_default_halves_plain_linkage_s_error(data, intel_finder):
+    day = load("narrative-day", intel_finder)
     plain, tracks = (benchmark.score("day", day, "intel", how)[2] for how in ("plain", "tracks"))
     assert 1 - tracks < (1 - plain) / 2
     found = day.faces.with_columns(found=benchmark.group(day, "intel", "tracks"))
