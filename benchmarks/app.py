@@ -13,7 +13,7 @@ from benchmarks.synthetic import make_study
 from dayprint import Study
 from dayprint.app import publisher
 from dayprint.app.server import Server
-from dayprint.study.folder import write_thumbnail
+from dayprint.store.folder import write_thumbnail
 
 SIZES = ("1,10000,60", "7,115000,60", "1,100000,2000")
 REPEATS = 5

@@ -1,6 +1,5 @@
 """Large studies without the wait: simulated labels and synthetic vectors, in a real store."""
 
-from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
 
@@ -9,8 +8,7 @@ import polars as pl
 
 from dayprint import Study
 from dayprint.simulation import demo_cohort
-from dayprint.study import wearers as stored_wearers
-from dayprint.study.store import open_store
+from dayprint.store import Source, Wearer, open_store
 from dayprint.vision.recipe import Recipe
 from dayprint.vision.weights import MODEL_FILES
 
@@ -28,25 +26,22 @@ def make_study(folder, wearers=7, photos=115_000, people=60, files=None):
     """
     lives = demo_cohort().partition_by("wearer")
     with open_store(Path(folder), write=True, create=True) as store, store.transaction():
-        store.remember("recipe", asdict(RECIPE))
+        store.state.recipe = RECIPE
         for number in range(wearers):
-            random = np.random.default_rng(number)
-            wearer = stored_wearers.save_wearer(
-                store, stored_wearers.Wearer(f"simulated-{number + 1}")
-            )
+            random, count = np.random.default_rng(number), photos // wearers
+            wearer = store.wearers.save(Wearer(f"simulated-{number + 1}"))
             path = Path(files or folder).resolve() / wearer.name
-            first = 1 + (store.value("SELECT max(id) FROM photos") or 0)
-            rows = _rows(lives[number % len(lives)], photos // wearers, first, random)
-            source = stored_wearers.save_source(store, wearer.id, str(path), None)
+            rows = _rows(lives[number % len(lives)], count, 1 + number * count, random)
+            source = store.sources.save(wearer, Source(str(path)))
             if files:
                 rows = rows.with_columns(_write_files(path, rows["file"]))
-            store.insert("photos", rows.with_columns(wearer=wearer.id, source=source))
+            store.photos.add(wearer, rows.with_columns(source=source.id))
             for part in rows.iter_slices(20_000):
-                views = {
-                    "embedding": _blobs(random.standard_normal((part.height, 768), np.float32))
-                }
-                store.insert("views", part.select(photo="id", **views, sketch=pl.lit(bytes(576))))
-            store.insert("faces", _faces(rows.filter(faces=1), people, random))
+                embeddings = _blobs(random.standard_normal((part.height, 768), np.float32))
+                for id_, embedding in zip(part["id"], embeddings, strict=True):
+                    store.embeddings.add(id_, embedding, bytes(576))
+            for face in _faces(rows.filter(faces=1), people, random).iter_rows(named=True):
+                store.faces.replace(face["id"], face["key"], [face])
     study = Study(folder)
     study.publish()
     return study
@@ -63,7 +58,7 @@ def _rows(life, count, first_id, random):
     return rows.head(count).select(
         "scene",
         "activity",
-        pl.col("objects").list.join("|"),
+        "objects",
         id=index + first_id,
         key=keys,
         mark=keys,
@@ -85,9 +80,9 @@ def _faces(rows, people, random):
     looks = random.standard_normal((people, 256))
     who = np.arange(count) // SIGHTINGS_IN_A_ROW % people
     return rows.select(
-        face=pl.col("key") + "-1",
-        photo="id",
-        present=True,
+        "id",
+        "key",
+        crop=None,
         **{edge: pl.Series(random.integers(300, 500, count)) for edge in "xywh"},
         score=0.92,
         sharpness=0.5,

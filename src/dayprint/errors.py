@@ -19,3 +19,7 @@ class ZoneNeededError(InputError):
 
 class UnreadablePhotoError(InputError):
     """One file cannot be used. It is listed with this reason, and the run goes on."""
+
+
+class OutOfReachError(UnreadablePhotoError):
+    """A file that was met before is not in its place now. Nothing is wrong with it: it waits."""

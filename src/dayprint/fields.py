@@ -1,11 +1,13 @@
 """The kinds of label that a photo can have. Each is declared here, and all else follows from it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from dayprint import vocabulary
+from dayprint.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,98 @@ OBJECTS = Field(
     is_list=True,
     is_timed=False,
 )
+PEOPLE = Field("people", "people", "Who was there.", is_list=True, is_timed=False)
+"""Only a label table gives these. They are stored like labels, and feed the social tables."""
 
 Fields = tuple[Field, ...]
 FIELDS: Fields = (SCENE, PLACE, SETTING, ACTIVITY, OBJECTS)
 """Those that every study has. A study's own come after them."""
 
 
+# A field is a column beside these, in a result table or on the way to one.
+_TAKEN_NAMES = frozenset(
+    {
+        *("camera", "change", "day", "end", "end_minute", "episode", "event", "faces"),
+        *("first_minute", "id", "instant", "key", "labelled", "last_minute", "minute", "minutes"),
+        *("object", "pattern", "people", "photo", "photo_id", "photos", "run", "seconds"),
+        *("silhouette", "since", "slot", "slot_end", "slot_row", "slot_start", "slot_time", "span"),
+        *("start", "start_minute", "stretch", "study_day", "time", "time_source", "until"),
+        *("unusable", "usable", "utc_offset", "view_number", "wearer", "weekday", "weight"),
+        *(
+            "approved",
+            "begins",
+            "chosen",
+            "code_row",
+            "coded",
+            "corrections",
+            "date",
+            "end_date",
+            "month",
+            "ends",
+            "entry",
+        ),
+        *(
+            "face_models",
+            "file",
+            "frame",
+            "height",
+            "index",
+            "keys",
+            "known",
+            "labels",
+            "mark",
+            "model",
+        ),
+        *(
+            "modified",
+            "name",
+            "nth",
+            "orientation",
+            "person",
+            "problem",
+            "reason",
+            "repeat",
+            "row",
+            "scale",
+            "score",
+        ),
+        *(
+            "self",
+            "set_aside",
+            "size",
+            "source",
+            "stamp",
+            "state",
+            "stated_offset",
+            "still",
+            "summer_shift",
+            "width",
+        ),
+        *(one.name for one in FIELDS),
+    }
+)
+_TAKEN_FORMS = re.compile(r"(corrected|first|is)_.*|.*_(by|coded|right|utc)")
+_NAME = re.compile(r"[^\W\d_]\w{0,39}")
+
+
 def own_field(name: str) -> Field:
     """A field that a study adds for itself, such as posture."""
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"A field's name is a letter and up to 39 more letters or digits, not {name!r}."
+        )
+    if name in _TAKEN_NAMES or _TAKEN_FORMS.fullmatch(name):
+        raise InputError(f"dayprint keeps the name {name!r} for a column. Give the field another.")
     return Field(name, f"{name} codes", f"The study's own {name} code.")
+
+
+def with_own(own_names: Iterable[str]) -> Fields:
+    """All the fields of a study that has added these."""
+    return (*FIELDS, *map(own_field, own_names))
+
+
+def own(fields: Iterable[Field]) -> Fields:
+    return tuple(one for one in fields if one not in FIELDS)
 
 
 def given(fields: Iterable[Field]) -> Fields:

@@ -1,5 +1,7 @@
-"""Names and labels as people type them."""
+"""Names and labels as people type them, and small things to do with text."""
 
+import hashlib
+import json
 import unicodedata
 
 from dayprint.errors import InputError
@@ -20,3 +22,12 @@ def checked_name(typed: str, what: str) -> str:
 def folded(name: str) -> str:
     """What two spellings of a name share if they differ only in case or spacing."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def digest(*inputs: object) -> str:
+    """A short name that changes whenever any of the inputs, which must be fit for JSON, does."""
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:12]

@@ -117,7 +117,7 @@ def test_bad_input_gets_a_plain_message(connect, labelled, accept):
         ("forget", {"start": "2026-03-02T09:00"}, "both ends"),
         ("forget", {"start": "2026-03-02T09:00Z", "end": "2026-03-02T10:00Z"}, "Check “start”"),
         ("forget-person", {"person": " ", "confirmed": True}, "nobody with the id"),
-        ("correct", {"picked": ["0"]}, "Give an activity"),
+        ("correct", {"picked": ["0"]}, "Give at least one label"),
         ("merge", {"picked": ["P001"]}, "more people"),
         ("undo", {"number": 7}, "no such decision"),
         ("name-pattern", {"pattern": 1, "description": "gone", "name": "x"}, "Reload"),

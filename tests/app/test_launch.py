@@ -40,7 +40,7 @@ def test_a_taken_port_is_refused(labelled):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_the_command_needs_no_browser_and_writes_results_as_it_stops(study, stop):
     command = [sys.executable, "-m", "dayprint", "serve", "--study", study.folder]
     no_browser = os.environ | {"BROWSER": "false", "DISPLAY": "", "TERM": ""}
@@ -82,3 +82,14 @@ def test_during_another_run_pages_show_and_changes_wait(connect, study):
         refused = client.post("correct?wearer=first", json=CORRECTION)
     assert refused.status_code == 503
     assert "Another dayprint is writing" in refused.text
+
+
+@pytest.mark.parametrize("change", ["correct", "forget"])
+def test_a_launch_writes_what_a_killed_one_did_not(serve, study, change):
+    killed = Study(study.folder, publish_changes=False)
+    killed.correct(**CORRECTION, wearer="first")
+    if change == "forget":
+        killed.forget(everything=True, wearer="second")
+    serve(study)
+    assert is_on_disk(study)
+    assert (study.folder / "report.html").exists()

@@ -1,6 +1,9 @@
 """A participant reviews their own photos, and can reach nothing else."""
 
+from datetime import timedelta
+
 import pytest
+from photo_days import MORNING, write_photos
 from playwright.sync_api import expect
 
 from dayprint import InputError, Study
@@ -69,3 +72,27 @@ def test_a_withdrawn_participant_is_not_shown_who_is_left(connect, study):
 def test_an_unknown_participant_is_refused_at_launch(labelled, name):
     with pytest.raises(InputError, match="No wearer is called"):
         Server(labelled, name)
+
+
+@pytest.mark.parametrize("when", ["before the question", "while it is open"])
+def test_a_card_that_the_participant_never_saw_stays_held(enter, press, cohort, tmp_path, when):
+    def add_a_card():
+        write_photos(tmp_path / "card", ["coffee"] * 2, MORNING + timedelta(days=7))
+        study.run(tmp_path / "card", wearer="p01", review=True)
+
+    study = Study(tmp_path / "study")
+    study.run(cohort / "second", wearer="p01", review=True)
+    page = enter(study, participant="p01")
+    if when == "before the question":
+        add_a_card()
+    page.get_by_role("button", name="Sign off…").click()
+    expect(page.locator("#question")).to_contain_text("what is left: 4 photos")
+    if when == "while it is open":
+        add_a_card()
+    press("Sign off", "Thank you")
+    assert study.wearers().select("photos", "held").row(0) == (6, 2)
+
+    expect(page.locator("main")).to_contain_text("No model has seen the new photos")
+    page.get_by_role("button", name="Sign off…").click()
+    press("Sign off", "Thank you")
+    assert study.wearers()["held"].item() == 0

@@ -5,8 +5,9 @@ import polars as pl
 import pytest
 
 from dayprint import Study
-from dayprint.api.tables import TABLES
+from dayprint.fields import FIELDS
 from dayprint.report import render_report
+from dayprint.stages.analyse import declared_tables
 
 MONDAY = datetime(2026, 3, 2, 8)
 
@@ -40,7 +41,7 @@ def analysed(tmp_path):
 
 @pytest.fixture(scope="session")
 def tables_of():
-    return lambda study: {name: study.table(name) for name in TABLES}
+    return lambda study: {name: study.table(name) for name in declared_tables(FIELDS)}
 
 
 @pytest.fixture

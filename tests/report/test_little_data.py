@@ -2,13 +2,14 @@
 
 import pytest
 
-from dayprint.api.tables import TABLES
+from dayprint.fields import FIELDS
+from dayprint.stages.analyse import declared_tables
 
 DOINGS = ["working", "cooking", "reading"]
 
 
 def test_no_wearer(demo, rendered, show):
-    empty = {name: table.conform() for name, table in TABLES.items()}
+    empty = {name: table.conform() for name, table in declared_tables(FIELDS).items()}
     assert "no wearers yet" in show(rendered(empty, demo.provenance()))
 
 
@@ -47,6 +48,15 @@ def test_a_diary_is_worn_for_the_times_it_states(analysed, show, page):
     show(analysed(rows))
     spans = page.locator(".track .worn").evaluate_all("all => all.map(one => one.title)")
     assert spans == ["08:00–10:00", "10:30–12:00"]
+
+
+def test_forgotten_time_is_not_drawn_as_worn(analysed, diary, show, page):
+    rows = diary(0, activity=DOINGS)
+    study = analysed(rows)
+    study.forget(start=rows[12]["time"].replace(minute=1), end=rows[12]["time"].replace(minute=4))
+    show(study)
+    spans = page.locator(".track .worn").evaluate_all("all => all.map(one => one.title)")
+    assert spans == ["08:00–09:00", "09:05–14:00"]
 
 
 def test_short_days_are_named_and_years_are_given_when_they_differ(analysed, diary, show, page):

@@ -5,8 +5,8 @@ from routines.diaries import aimless_days, analyse, diary
 
 from benchmarks.routines import slot_f1
 from benchmarks.routines_real import read_table, turn_days
-from dayprint.routines.chance import CELLS, weigh_evidence
-from dayprint.routines.weekdays import name_weekdays, usual_weekdays
+from dayprint.routines.methods.robust.chance import CELLS, weigh_evidence
+from dayprint.routines.patterns.weekdays import name_weekdays, usual_weekdays
 from dayprint.simulation import Camera, random_life, simulate
 from dayprint.timeline import build_timeline
 
@@ -62,6 +62,7 @@ def test_a_pattern_is_described_and_unobserved_days_do_not_count_against_it():
     tables = analyse(diary(days))
     pattern = tables["patterns"].row(0, named=True)
     assert pattern["name"] == "Gym, weekdays 10:00–11:30"
+    assert (pattern["what"], pattern["when"]) == ("Gym", "weekdays 10:00–11:30")
     assert (pattern["days"], pattern["days_observed"], pattern["evidence"]) == (13, 19, "strong")
     assert (pattern["start_spread"], pattern["minutes"]) == (8, 90)
     typical = tables["typical_photos"].join(

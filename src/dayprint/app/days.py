@@ -8,7 +8,6 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from dayprint.app import grouping
-from dayprint.app.grouping import WAITING
 from dayprint.app.photo_edits import label_choices
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Visiting
@@ -27,10 +26,12 @@ def home(visit: Visiting) -> HTMLResponse:
 
 @router.get("/days")
 def days(visit: Visiting, page: int = 1) -> HTMLResponse:
+    if visit.is_participant:
+        visit.review.listed = set(visit.study.awaiting_review(wearer=visit.wearer))
     shown, photos = Page.of(visit.table("days"), page, DAYS_A_PAGE), visit.table("photos")
     theirs = photos.filter(pl.col("day").is_in(shown.rows["day"].implode()))
-    each_day = theirs.group_by("day").agg(all_waiting=WAITING.all())
-    waiting = photos.select(WAITING.sum()).item()
+    each_day = theirs.group_by("day").agg(all_waiting=~pl.col("labelled").any())
+    waiting = (~photos["labelled"]).sum()
     return visit.render(
         "days.html",
         page=shown,
@@ -54,13 +55,13 @@ def day(
     photos, events = (visit.table(name).filter(day=day) for name in ("photos", "events"))
     settings, dates = visit.record["settings"], visit.table("days")["day"]
     slots = visit.table("slots").filter(day=day)
-    grouped = grouping.in_groups(photos, slots, events if by == "event" else None, settings)
+    grouped = grouping.in_groups(photos, slots, events if by == "event" else None)
     grouped, target = grouping.in_pages(grouped), None
     if at and (later := (photos["time"] >= at.replace(tzinfo=None)).arg_true()).len():
         page, target = grouped.select("page", "key").row(later[0])
     last = grouped["page"].n_unique() or 1
     page = min(max(page, 1), last)
-    shown = Page(grouped.filter(page=page).with_columns(waiting=WAITING), page, last)
+    shown = Page(grouped.filter(page=page), page, last)
     return visit.render(
         "day.html",
         day=day,
@@ -74,5 +75,5 @@ def day(
         pattern_names=dict(visit.table("patterns").select("pattern", "name").iter_rows()),
         before=dates.filter(dates < day).max(),
         after=dates.filter(dates > day).min(),
-        choices=label_choices(photos),
+        choices=label_choices(photos, visit.fields),
     )

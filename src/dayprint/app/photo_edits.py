@@ -5,16 +5,16 @@ from typing import Any
 
 import polars as pl
 from fastapi import APIRouter
-from pydantic import BaseModel, NaiveDatetime
+from pydantic import BaseModel, ConfigDict, NaiveDatetime
 
-from dayprint import vocabulary
 from dayprint.app.rendering import moment_in_words
 from dayprint.app.visit import Reply, Visit, Visiting
+from dayprint.edits.closed_ranges import about_closing
 from dayprint.errors import InputError
+from dayprint.fields import Fields, given
 from dayprint.report.words import count
 
 forgetting, correcting, signing = APIRouter(), APIRouter(), APIRouter()
-_KNOWN = {"activity": vocabulary.ACTIVITIES, "scene": vocabulary.SCENES}
 
 
 class Confirmation(BaseModel):
@@ -36,10 +36,10 @@ class Selection(Confirmation):
 
 
 class Correction(Selection):
-    activity: str = ""
-    scene: str = ""
-    objects: str = ""
-    no_objects: bool = False
+    """Also has what was typed for each field, and `no_<field>` where a list is to be empty."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, str | bool]
 
 
 @forgetting.post("/forget")
@@ -58,6 +58,10 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
         going = f"{photos}{faces} will go from the study: {_span(gone.first, gone.last)}."
     else:
         going = "The study has no photos from that time. Any that come later will be left out."
+    if gone.codes:
+        going += f" So will {count(gone.codes, 'row')} of codes from tables."
+    if gone.closed:
+        going += f"\n{about_closing(gone.closed, gone.unseen)}"
     return _ask(
         f"Forget {photos}?" if gone.photos else "Forget this time?",
         f"{going}\nThis cannot be undone, and importing again will not bring them back. "
@@ -68,14 +72,17 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
 
 @correcting.post("/correct")
 def correct(visit: Visiting, asked: Correction) -> Reply:
-    typed = {"activity": asked.activity, "scene": asked.scene, "objects": asked.objects}
-    labels: dict[str, Any] = {name: text for name, text in typed.items() if text.strip()}
-    if asked.no_objects and "objects" in labels:
-        raise InputError("Either list objects, or say that there are none.")
-    if asked.no_objects or "objects" in labels:
-        labels["objects"] = asked.objects.replace(",", "|")
+    typed, labels = asked.model_extra or {}, dict[str, Any]()
+    for field in given(visit.fields):
+        text, is_none = str(typed.get(field.name, "")).strip(), typed.get(f"no_{field.name}")
+        if field.is_list and text and is_none:
+            raise InputError(f"Either list {field.plural}, or say that there are none.")
+        if field.is_list and (text or is_none):
+            labels[field.name] = text.split(",")
+        elif text:
+            labels[field.name] = text
     if not labels:
-        raise InputError("Give an activity, a scene or objects.")
+        raise InputError("Give at least one label.")
     changed = visit.study.correct(wearer=visit.wearer, **asked.arguments(), **labels)
     return visit.done(f"Corrected {count(changed, 'photo')}.")
 
@@ -83,29 +90,37 @@ def correct(visit: Visiting, asked: Correction) -> Reply:
 @correcting.post("/take-back")
 def take_back(visit: Visiting, asked: Selection) -> Reply:
     if not asked.confirmed:
-        about = "These photos get their first activity, scene and objects again."
+        about = "These photos get their first labels again. Codes from a table stay."
         return _ask("Take back corrections?", about, "Take back")
-    changed = visit.study.correct(
-        wearer=visit.wearer, **asked.arguments(), activity=None, scene=None, objects=None
-    )
+    none: dict[str, Any] = {field.name: None for field in given(visit.fields)}
+    changed = visit.study.correct(wearer=visit.wearer, **asked.arguments(), **none)
     return visit.done(f"Restored the first labels of {count(changed, 'photo')}.")
 
 
 @signing.post("/sign-off")
 def sign_off(visit: Visiting, asked: Confirmation) -> Reply:
+    """It covers the photos that the list of days had. Any that came since stay held."""
+    review, waiting = visit.review, set(visit.study.awaiting_review(wearer=visit.wearer))
+    if not asked.confirmed or review.offered is None:
+        review.offered = waiting if review.listed is None else waiting & review.listed
     if asked.confirmed:
-        visit.study.sign_off(wearer=visit.wearer)
+        visit.study.sign_off(wearer=visit.wearer, shown=review.offered)
+        review.offered = None
         return visit.done("Thank you. Your review is recorded.")
-    left = count(visit.table("photos").height, "photo")
+    later = visit.study.wearers().filter(wearer=visit.wearer)["held"].item() - len(review.offered)
+    left = count(visit.table("photos").height - later, "photo")
     about = f"You agree that the study may use what is left: {left}."
+    if later:
+        about += f" That is without {count(later, 'photo')} that you could not be shown yet."
     return _ask("Sign off?", f"{about}\nYou can still forget photos afterwards.", "Sign off")
 
 
-def label_choices(photos: pl.DataFrame) -> dict[str, list[str]]:
+def label_choices(photos: pl.DataFrame, fields: Fields) -> dict[str, list[str]]:
     """What to suggest in a correction: the labels in use here, then dayprint's own."""
     return {
-        name: list(dict.fromkeys([*photos[name].drop_nulls().unique().sort(), *known]))
-        for name, known in _KNOWN.items()
+        one.name: list(dict.fromkeys([*photos[one.name].drop_nulls().unique().sort(), *one.known]))
+        for one in given(fields)
+        if not one.is_list
     }
 
 

@@ -29,6 +29,12 @@ class Publisher:
             self._changes += 1
         self._schedule()
 
+    def catch_up(self) -> None:
+        """An earlier launch may have been killed before it wrote its last changes."""
+        if not self._study.is_published():
+            self._changes += 1
+            self._publish_or_retry()
+
     def publish(self) -> None:
         with self._writing:
             changes = self._changes
@@ -46,11 +52,11 @@ class Publisher:
         with self._scheduling:
             if self._timer:
                 self._timer.cancel()
-            self._timer = threading.Timer(QUIET_SECONDS, self._in_background)
+            self._timer = threading.Timer(QUIET_SECONDS, self._publish_or_retry)
             self._timer.daemon = True
             self._timer.start()
 
-    def _in_background(self) -> None:
+    def _publish_or_retry(self) -> None:
         try:
             if self.behind:
                 self.publish()

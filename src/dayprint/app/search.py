@@ -56,7 +56,7 @@ def search(visit: Visiting, asked: Asked) -> HTMLResponse:
         like=like,
         people=most_seen_first(visit).select("person", "name").rows() if visit.chosen else [],
         patterns=visit.table("patterns").select("pattern", "name").rows() if visit.chosen else [],
-        choices=label_choices(visit.table("slots")) if visit.chosen else {},
+        choices=label_choices(visit.table("slots"), visit.fields) if visit.chosen else {},
         more=min(asked.limit * 3, MOST_RESULTS),
         **results,
     )

@@ -1,5 +1,6 @@
 """Listen on this computer only, until stopped."""
 
+import signal
 import socket
 import threading
 import webbrowser
@@ -29,6 +30,7 @@ class Server:
                 f"Cannot use port {port}: {error.strerror}. "
                 "Give another --port, or 0 for any free one."
             ) from None
+        self._publisher.catch_up()
         # Else each picture waits some 40 ms for the browser to acknowledge its headers.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.guard = Guard(site, self._socket.getsockname()[1])
@@ -66,6 +68,8 @@ def serve_study(
 ) -> None:
     """Serve until interrupted. `announce` is told the address, which holds this launch's token."""
     server = Server(Study(folder, models=models, publish_changes=False), participant, port)
+    if hasattr(signal, "SIGHUP") and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGHUP, lambda *_: server.stop())  # The terminal was closed.
     announce(f"dayprint is at {server.url}")
     announce("That address opens the study on this computer. Press Ctrl+C to stop.")
     if open_browser:

@@ -1,6 +1,6 @@
 """What one request may see. Every route gets its wearer from here, and from nowhere else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -12,9 +12,20 @@ from dayprint import Study
 from dayprint.app.publisher import Publisher
 from dayprint.app.rendering import render
 from dayprint.errors import InputError
+from dayprint.fields import with_own
 
 Reply = dict[str, str]
 """To a change: a question to `ask` first; or what was `done`, and perhaps where to `go` next."""
+
+
+@dataclass
+class Review:
+    """The keys of the held photos that a participant has had before them."""
+
+    listed: set[str] | None = None
+    """When their days were last shown."""
+    offered: set[str] | None = None
+    """When they were last asked to sign off."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,7 @@ class Shared:
     study: Study
     publisher: Publisher
     participant: str | None
+    review: Review = field(default_factory=Review)
 
 
 class Visit:
@@ -32,8 +44,10 @@ class Visit:
         self._request = request
         self.study: Study = self._shared.study
         self.publisher = self._shared.publisher
+        self.review = self._shared.review
         self.is_participant = self._shared.participant is not None
         self.record = self.study.provenance()
+        self.fields = with_own(self.record["fields"])
         allowed = (self._shared.participant,) if self.is_participant else self.record["wearers"]
         self.wearers: list[str] = [name for name in allowed if name in self.record["wearers"]]
         # The study's own message would list every wearer.

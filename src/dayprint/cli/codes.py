@@ -13,12 +13,14 @@ from dayprint.cli.common import (
     WearerOption,
     opened,
 )
+from dayprint.text import counted
 
 if TYPE_CHECKING:
-    from dayprint.api.codes import Agreement
+    from dayprint.coding.agreement import Agreement
 
 app = typer.Typer(no_args_is_help=True, help="Label with your own scheme, and measure agreement.")
-Field = Annotated[str, typer.Option(metavar="activity|scene", help="Which label.")]
+DEFAULT_FIELD = "activity"  # Spelled out, since `--help` must not wait for dayprint.fields.
+Field = Annotated[str, typer.Option(metavar="NAME", help="activity, scene, or one of your own.")]
 Sample = Annotated[
     Path | None, typer.Argument(help="A table that you coded; by default, the app's corrections.")
 ]
@@ -27,18 +29,18 @@ Sample = Annotated[
 @app.command()
 def use(
     vocabulary: Path,
-    field: Field = "activity",
+    field: Field = DEFAULT_FIELD,
     study: StudyOption = DEFAULT_STUDY,
     models: ModelsOption = None,
 ) -> None:
-    """Relabel with a vocabulary: a table of label and description."""
+    """Relabel with a vocabulary: a table of label and description. A new --field is added."""
     with opened(study, models) as opened_study:
         opened_study.codes.use(vocabulary, field=field)
     print("Relabelled. The tables and the report are up to date.")
 
 
 @app.command()
-def reset(field: Field = "activity", study: StudyOption = DEFAULT_STUDY) -> None:
+def reset(field: Field = DEFAULT_FIELD, study: StudyOption = DEFAULT_STUDY) -> None:
     """Go back to dayprint's own labels."""
     with opened(study) as opened_study:
         opened_study.codes.use(None, field=field)
@@ -48,7 +50,7 @@ def reset(field: Field = "activity", study: StudyOption = DEFAULT_STUDY) -> None
 @app.command()
 def agreement(
     sample: Sample = None,
-    field: Field = "activity",
+    field: Field = DEFAULT_FIELD,
     study: StudyOption = DEFAULT_STUDY,
     wearer: WearerOption = None,
     date_order: DateOrderOption = None,
@@ -62,7 +64,7 @@ def agreement(
 @app.command()
 def fit(
     sample: Sample = None,
-    field: Field = "activity",
+    field: Field = DEFAULT_FIELD,
     apply: Annotated[bool, typer.Option(help="Relabel the study with it.")] = True,
     study: StudyOption = DEFAULT_STUDY,
     wearer: WearerOption = None,
@@ -78,7 +80,7 @@ def fit(
 
 
 def _show(title: str, found: "Agreement", *, confusion: bool = True) -> None:
-    from dayprint.cli.console import counted, say, show
+    from dayprint.cli.console import say, show
 
     kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
     photos = counted(found.photos, "photo")

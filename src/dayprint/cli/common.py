@@ -41,12 +41,12 @@ def opened(folder: Path, models: Path | None = None) -> Iterator["Study"]:
             raise
 
 
-def confirm(yes: bool) -> None:
+def confirm(yes: bool, otherwise: str = "Nothing was removed.") -> None:
     try:
         if not (yes or typer.confirm("This cannot be undone. Go on?")):
-            print("Nothing was removed.")
+            print(otherwise)
             raise typer.Exit(1)
     except typer.Abort:
         if sys.stdin.isatty():
             raise
-        raise InputError("Nothing was removed. With nobody to ask, give --yes.") from None
+        raise InputError(f"{otherwise} With nobody to ask, give --yes.") from None

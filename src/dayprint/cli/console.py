@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from dayprint.api.progress import Progress
+from dayprint.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _LOG_SECONDS = 30
@@ -20,10 +20,6 @@ _LOG_SECONDS = 30
 
 def say(text: str, *, aside: bool = False) -> None:
     print(_CONTROL.sub("?", text), file=sys.stderr if aside else sys.stdout, flush=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def show(frame: pl.DataFrame) -> None:

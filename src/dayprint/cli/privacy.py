@@ -1,7 +1,7 @@
 """Commands that remove things from a study, or take them out of it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -15,6 +15,7 @@ from dayprint.cli.common import (
     confirm,
     opened,
 )
+from dayprint.text import counted
 
 app = typer.Typer()
 Out = Annotated[Path, Argument(help="A new or empty folder.")]
@@ -30,23 +31,61 @@ def forget(
     ] = None,
     end: Annotated[str | None, Option("--to", metavar="TIME", help="Included.")] = None,
     person: Annotated[str | None, Option(metavar="ID", help="Every photo that shows them.")] = None,
+    missing: Annotated[
+        bool, Option("--missing", help="The photos that are gone from their folder.")
+    ] = False,
     everything: Annotated[bool, Option("--everything", help="The whole wearer.")] = False,
     yes: YesOption = False,
 ) -> None:
-    """Remove a time range, a person or a wearer from the study, for good."""
-    from dayprint.cli.console import counted, say
+    """Remove a time range, a person, deleted photos or a wearer from the study, for good."""
+    from dayprint.cli.console import say
+    from dayprint.edits.closed_ranges import about_closing
+
+    what: dict[str, Any] = {"person": person, "missing": missing, "everything": everything}
+    with opened(study) as opened_study:
+        going = opened_study.forget(start, end, wearer=wearer, dry_run=True, **what)
+        photos = f"{counted(going.photos, 'photo')} with {counted(going.faces, 'face')}"
+        when = f", from {going.first:%F %T} to {going.last:%F %T}" if going.first else ""
+        codes = f"; and {counted(going.codes, 'row')} of codes from tables" if going.codes else ""
+        say(f"To be forgotten of {going.wearer}: {photos}{when}{codes}.")
+        say("Labels, thumbnails, embeddings and descriptors go too. No import brings them back.")
+        if going.closed:
+            way_back = " `dayprint closed` lists such ranges, to reopen that part."
+            say(about_closing(going.closed, going.unseen) + (way_back if going.unseen else ""))
+        confirm(yes)
+        opened_study.forget(start, end, wearer=going.wearer, **what)
+    say(f"Forgotten. {_ORIGINALS}")
+
+
+@app.command()
+def closed(study: StudyOption = DEFAULT_STUDY, wearer: WearerOption = None) -> None:
+    """List the forgotten ranges of time, which no import fills."""
+    from dayprint.cli.console import say, show
 
     with opened(study) as opened_study:
-        going = opened_study.forget(
-            start, end, person=person, everything=everything, wearer=wearer, dry_run=True
-        )
-        what = f"{counted(going.photos, 'photo')} with {counted(going.faces, 'face')}"
-        when = f", from {going.first:%F %T} to {going.last:%F %T}" if going.first else ""
-        say(f"To be forgotten of {going.wearer}: {what}{when}.")
-        say("Labels, thumbnails, embeddings and descriptors go too. No import brings them back.")
-        confirm(yes)
-        opened_study.forget(start, end, person=person, everything=everything, wearer=going.wearer)
-    say(f"Forgotten. {_ORIGINALS}")
+        ranges = opened_study.closed_ranges(wearer=wearer)
+    if ranges.is_empty():
+        return say("No range is closed. Photos that were forgotten one by one are not listed.")
+    show(ranges)
+    say("`dayprint reopen NUMBER` lets imports fill the hours that the study has not seen.")
+
+
+@app.command()
+def reopen(
+    number: Annotated[int, Argument(help="As `dayprint closed` lists it.")],
+    study: StudyOption = DEFAULT_STUDY,
+    yes: YesOption = False,
+) -> None:
+    """Let imports fill the part of a forgotten range that the study has not seen."""
+    from dayprint.cli.console import say
+
+    with opened(study) as opened_study:
+        for first, last in opened_study.reopen(number, dry_run=True):
+            say(f"To be reopened: {first:%F %T} to {last:%F %T}.")
+        say("Do this only if the wearer did not withdraw that time. Forgotten photos stay out.")
+        confirm(yes, "Nothing was reopened.")
+        opened_study.reopen(number)
+    say("Reopened. Run the cards or tables of that time again.")
 
 
 @app.command()
@@ -87,14 +126,15 @@ def export(
 def sign_off(study: StudyOption = DEFAULT_STUDY, wearer: WearerOption = None) -> None:
     """Record that a wearer has reviewed the photos held by `run --review`."""
     with opened(study) as opened_study:
-        opened_study.sign_off(wearer=wearer)
-    print("Signed off. `dayprint run` now labels the photos that are left.")
+        released = opened_study.sign_off(wearer=wearer)
+    print(f"Signed off {counted(released, 'photo')}. `dayprint run` now labels them.")
+    print("Any that had no thumbnail yet, or were set aside, stay held for another review.")
 
 
 @app.command()
 def copy_photos(out: Out, study: StudyOption = DEFAULT_STUDY, wearer: WearerOption = None) -> None:
     """Copy a wearer's approved originals, so that the card can be wiped."""
-    from dayprint.cli.console import counted, say
+    from dayprint.cli.console import say
 
     with opened(study) as opened_study:
         copied = opened_study.copy_photos(out, wearer=wearer)

@@ -48,6 +48,11 @@ def run(
     shift: Annotated[
         list[str] | None, _text("DAY..DAY=+1h", "Correct a wrong clock on those dates.")
     ] = None,
+    clock: Annotated[
+        str | None, _text("fixed|adjusted", "Whether the camera's clock follows summer time.")
+    ] = None,
+    replace: Annotated[bool, _flag("--replace", "Drop all that the table no longer has.")] = False,
+    add: Annotated[bool, _flag("--add", "Drop nothing that an earlier table gave.")] = False,
     date_order: DateOrderOption = None,
     use_mtime: Annotated[bool, _flag("--use-mtime", "As a last resort, use file times.")] = False,
     video_start: Annotated[
@@ -73,6 +78,9 @@ def run(
         "roster": roster,
         "review": review,
         "shifts": shift or (),
+        "clock": clock,
+        "replace": replace,
+        "add": add,
         "date_order": date_order,
         "use_mtime": use_mtime,
         "video_start": video_start,

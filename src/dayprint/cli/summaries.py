@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from dayprint.api.running import Preview, Summary
-from dayprint.cli.console import counted, say, show
+from dayprint.cli.console import say, show
+from dayprint.stages.summaries import Preview, Summary
+from dayprint.text import counted
 
 _MOST_ROWS = 10
 
@@ -25,14 +26,14 @@ def show_summary(summary: Summary) -> None:
 
 
 def show_preview(preview: Preview) -> None:
-    say(f"Dry run: {preview.added:,} would be new to the study. Nothing was stored.")
+    say(f"Dry run: {preview.added:,} would be new to the study. Nothing was stored or dropped.")
     show(preview.cameras)
     _left_out(preview.forgotten, preview.skipped)
 
 
 def _left_out(forgotten: int, skipped: pl.DataFrame) -> None:
     if forgotten:
-        say(f"Left out, because they were forgotten earlier: {forgotten:,}.")
+        say(f"Left out, as forgotten or in forgotten time: {forgotten:,}. See `dayprint closed`.")
     if skipped.is_empty():
         return
     say(f"Skipped {counted(skipped.height, 'file')}; a run lists all in skipped.csv:")

@@ -1,9 +1,11 @@
 """One wearer's social life: faces → people → interactions → traits.
 
-`identify_people` groups faces and applies the user's decisions; `describe_social` gives the tables.
+`identify_people` groups faces and applies the user's decisions, with the modules of `identity/`.
+`describe_social` gives the tables, with those of `together/`.
 """
 
-from dayprint.social.decisions import (
+from dayprint.social.describe import describe_social
+from dayprint.social.identity.decisions import (
     KEPT,
     MARKS,
     Decision,
@@ -14,12 +16,11 @@ from dayprint.social.decisions import (
     name_person,
     split_person,
 )
-from dayprint.social.describe import describe_social
-from dayprint.social.identity import identify_people
+from dayprint.social.identity.people import identify_people
+from dayprint.social.identity.suggestions import suggest_merges
 from dayprint.social.settings import GROUPINGS, SocialSettings
-from dayprint.social.suggestions import suggest_merges
 from dayprint.social.tables import PROFILES, TABLES, TRAITS
-from dayprint.social.traits import compare_profiles
+from dayprint.social.together.traits import compare_profiles
 
 __all__ = [
     "GROUPINGS",

@@ -11,10 +11,13 @@ from dayprint.sources.tables.labels import unify_labels
 from dayprint.sources.tables.roster import Window, read_roster
 from dayprint.sources.tables.sheets import is_label_table
 from dayprint.sources.tables.times import parse_time
+from dayprint.sources.wearer_clock import Clock, ClockKind
 
 __all__ = [
     "SKIPPED",
     "Captures",
+    "Clock",
+    "ClockKind",
     "ClockShift",
     "DateOrder",
     "Hints",

@@ -16,6 +16,14 @@ _SHIFT = re.compile(r"([\d-]+)(?:\.\.([\d-]+))?=([+-]?)((?:\d{1,9}(?:\.\d+)?(?:d
 _UNIT_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _LONGEST_SHIFT = 100 * 366 * 86400
 _FACTORY_YEARS = [1904, 1970, 1980, 2000]
+LONGEST_BREAK = timedelta(days=60)
+"""After a longer time without photos, a camera's clock may have been set anew."""
+# West of Greenwich, a factory date in UTC falls on the evening before.
+_NEW_YEAR = (pl.col("first") + timedelta(hours=12)).dt.truncate("1y")
+_AGE = pl.col("first") - _NEW_YEAR
+_JUST_RESET = _AGE.is_between(timedelta(0), timedelta(minutes=5))
+_IS_FACTORY_YEAR = _NEW_YEAR.dt.year().is_in(_FACTORY_YEARS)
+_IN_FACTORY_MONTH = _IS_FACTORY_YEAR & (timedelta(days=31) > _AGE)
 
 
 @dataclass(frozen=True)
@@ -104,22 +112,28 @@ def reset_clock(stamps: pl.Series) -> pl.Series:
     Such a run begins on a New Year's Day, long before the wearer's latest photo. Photos that are
     merely years apart do not.
     """
+    long_ago = pl.col("last").max() - pl.col("last") > timedelta(days=365)
+    surely = _IS_FACTORY_YEAR & _JUST_RESET
+    return _in_runs(stamps, surely | (long_ago & (_JUST_RESET | _IN_FACTORY_MONTH)))
+
+
+def factory_date(stamps: pl.Series) -> pl.Series:
+    """Mark the runs that begin as a clock does that was never set, whatever comes after them."""
+    on_new_years_day = timedelta(days=1) > _AGE
+    return _in_runs(stamps, on_new_years_day | (_NEW_YEAR.dt.year() <= max(_FACTORY_YEARS)))
+
+
+def _in_runs(stamps: pl.Series, chosen: pl.Expr) -> pl.Series:
+    """Mark the stamps of each run whose `first` and `last` stamp make it one of the `chosen`."""
     stamp = pl.col("stamp")
     runs = (
         stamps.sort()
         .to_frame("stamp")
-        .group_by(run=(stamp.diff() > timedelta(days=60)).fill_null(False).cum_sum())
+        .group_by(run=(stamp.diff() > LONGEST_BREAK).fill_null(False).cum_sum())
         .agg(first=stamp.min(), last=stamp.max())
     )
-    first, last = pl.col("first"), pl.col("last")
-    # West of Greenwich, a factory date in UTC falls on the evening before.
-    new_year = (first + timedelta(hours=12)).dt.truncate("1y")
-    age, usual = first - new_year, new_year.dt.year().is_in(_FACTORY_YEARS)
-    long_ago = last.max() - last > timedelta(days=365)
-    just_reset = age.is_between(timedelta(0), timedelta(minutes=5))
-    reset = (usual & just_reset) | (long_ago & (just_reset | (usual & (age < timedelta(days=31)))))
     marks = pl.repeat(False, len(stamps), eager=True)
-    for start, end in runs.filter(reset).select("first", "last").iter_rows():
+    for start, end in runs.filter(chosen).select("first", "last").iter_rows():
         marks |= stamps.is_between(start, end)
     return marks.rename(stamps.name)
 

@@ -2,44 +2,24 @@
 
 import io
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from dayprint.errors import UnreadablePhotoError
+from dayprint.errors import OutOfReachError, UnreadablePhotoError
+from dayprint.fields import ACTIVITY, OBJECTS, SCENE
 from dayprint.pictures import Picture, Pixels, decode_unchanged
 from dayprint.vision import labels, quality
 from dayprint.vision.encoder import ImageEncoder, shrink
 from dayprint.vision.faces import FaceFinder
+from dayprint.vision.jobs import Job, Result
 from dayprint.vision.recipe import Recipe, check_files
 from dayprint.vision.weights import ModelFiles
 
 THUMBNAIL_SIZE = 224
-
-
-@dataclass(frozen=True)
-class Job:
-    id: int
-    key: str
-    task: Literal["thumbnail", "label", "faces"]
-    path: Path
-    size: int
-    orientation: int | None = None
-    frame: float | None = None
-
-
-@dataclass
-class Result:
-    job: Job
-    columns: dict[str, Any] = field(default_factory=dict)
-    """New values for the photo's row in the study."""
-    thumbnail: bytes | None = None
-    view: tuple[bytes, bytes] | None = None
-    """The embedding and the sketch."""
-    faces: list[dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,11 +35,13 @@ class Labeller:
         try:
             picture = decode_unchanged(job.path, job.size, job.orientation, job.frame)
             return self._process(job, picture)
+        except OutOfReachError:
+            return Result(job)
         except UnreadablePhotoError as error:
-            return Result(job, {"problem": str(error)})
+            return Result(job, problem=str(error))
 
     def _process(self, job: Job, picture: Picture) -> Result:
-        result = Result(job, {"problem": None, "width": picture.width, "height": picture.height})
+        result = Result(job, size=(picture.width, picture.height))
         square = shrink(picture.pixels)  # One reduction serves all but the faces.
         if job.task != "faces":
             result.thumbnail = as_jpeg(square, thumbnail_size(picture))
@@ -68,17 +50,16 @@ class Labeller:
         with_windows = None
         if job.task == "label":
             sketch = quality.sketch(square)
-            unusable = quality.why_unusable(square, sketch)
-            result.columns |= {"state": "done", "unusable": unusable}
-            if unusable:
+            result.unusable = quality.why_unusable(square, sketch)
+            if result.unusable:
                 return result
             with_windows = self._loaded(self.recipe)[0].with_windows(square)
             # Labels come from the embedding as it is stored, so that relabelling agrees.
             stored = with_windows[:1].astype(np.float16)
-            for kind in ("scene", "activity"):
-                result.columns[kind] = labels.best_labels(kind, stored.astype(np.float32))[0]
-            result.columns["objects"] = "|".join(labels.objects_in(with_windows))
-            result.view = stored.tobytes(), sketch.tobytes()
+            for field in (SCENE.name, ACTIVITY.name):
+                result.labels[field] = labels.best_labels(field, stored.astype(np.float32))[0]
+            result.labels[OBJECTS.name] = labels.objects_in(with_windows)
+            result.embedding, result.sketch = stored.tobytes(), sketch.tobytes()
         if finder := self._loaded(self.recipe)[1]:
             result.faces = [
                 vars(face)
@@ -88,7 +69,6 @@ class Labeller:
                 }
                 for face in finder.find(picture, with_windows)
             ]
-            result.columns |= {"faces": len(result.faces), "face_models": self.recipe.face_models}
         return result
 
     def _loaded(self, recipe: Recipe) -> tuple[ImageEncoder, FaceFinder | None]:

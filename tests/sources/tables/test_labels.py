@@ -79,7 +79,7 @@ def test_what_r_writes_for_empty_cells_is_empty_in_every_column(table):
     ]
 
 
-@pytest.mark.parametrize("name", ["posture", "body position", "subject", "length", "zone", "step"])
+@pytest.mark.parametrize("name", ["posture", "body_position", "subject", "length", "zone", "step"])
 def test_a_studys_own_field_is_read_like_any_label(table, name):
     content = (
         f"start,end,{name.title()}\n{AT},08:03,Sitting\n{AT[:-1]}1,08:02,lying\n{AT},08:01,sitting"

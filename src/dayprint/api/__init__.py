@@ -1,1 +1,0 @@
-"""The public interface, which joins the packages: one file for each thing a user does."""

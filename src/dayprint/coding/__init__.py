@@ -1,0 +1,1 @@
+"""A study's own schemes, and how well labels agree with people's coding."""

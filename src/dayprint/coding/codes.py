@@ -1,0 +1,146 @@
+"""`study.codes`: label with a study's own scheme, and measure agreement with people's coding."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from dayprint import fields, sources
+from dayprint.coding.agreement import Agreement, agreement
+from dayprint.coding.classifier import held_out_labels, learn
+from dayprint.coding.samples import Sample, coded_sample
+from dayprint.errors import InputError
+from dayprint.fields import ACTIVITY, FIELDS, Field
+from dayprint.store import Scheme, Store, Which
+from dayprint.vision.encoder import TextEncoder
+from dayprint.vision.labels import best_labels, embed_prompts
+from dayprint.workspace import Workspace
+
+_CHUNK = 4096
+
+
+@dataclass(frozen=True)
+class Fit:
+    held_out_by: str
+    """`wearer`, or `day` where the sample has one wearer."""
+    classifier: Agreement
+    before: Agreement
+    """That of the labels which the classifier replaces, without anyone's corrections."""
+
+
+class Codes:
+    """No photo is read again: the stored embeddings are enough."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def use(self, vocabulary: str | Path | None, *, field: str = ACTIVITY.name) -> None:
+        """Relabel with the labels of a vocabulary.
+
+        Args:
+            vocabulary: A table of `label` and `description`. None goes back to dayprint's own
+                labels, or takes a field of the study's own out of its tables.
+            field: "activity", "scene", or any other name, which adds a field.
+        """
+        with self._workspace.editing() as store:
+            chosen, scheme = _field(store, field, may_be_new=vocabulary is not None), None
+            if vocabulary is not None:
+                looks = sources.read_vocabulary(Path(vocabulary), chosen)
+                prompts = (
+                    [f"a first-person photo of {one}." for one in some] for some in looks.values()
+                )
+                vectors = embed_prompts(prompts, TextEncoder(self._workspace.models))
+                scheme = Scheme("vocabulary", list(looks), np.pad(vectors, ((0, 0), (0, 1))))
+            _relabel(store, chosen, scheme)
+
+    def agreement(
+        self,
+        sample: str | Path | None = None,
+        *,
+        field: str = ACTIVITY.name,
+        wearer: str | None = None,
+        date_order: sources.DateOrder | None = None,
+    ) -> Agreement:
+        """Compare the model's uncorrected labels with a person's.
+
+        Args:
+            sample: A table of coded photos or times; by default, the study's corrections.
+            field: Which label.
+            wearer: Whose, if the sample does not say.
+            date_order: "dmy" or "mdy": how the sample means 01/02/2026.
+        """
+        with self._workspace.reading() as store:
+            chosen = _field(store, field)
+            coded = coded_sample(
+                store, Path(sample) if sample else None, chosen, wearer, date_order
+            )
+            return _with_the_model(store, chosen, coded)
+
+    def fit(
+        self,
+        sample: str | Path | None = None,
+        *,
+        field: str = ACTIVITY.name,
+        wearer: str | None = None,
+        date_order: sources.DateOrder | None = None,
+        apply: bool = True,
+    ) -> Fit:
+        """Learn the sample's codes, and score them on held-out wearers or days.
+
+        Args:
+            sample: As for `agreement`, like `field`, `wearer` and `date_order`.
+            apply: Whether to relabel the study with what was learnt.
+        """
+        with self._workspace.editing() if apply else self._workspace.reading() as store:
+            chosen = _field(store, field)
+            coded = coded_sample(
+                store, Path(sample) if sample else None, chosen, wearer, date_order
+            )
+            photos = coded.photos
+            # Neighbouring photos are near copies, so holding out single photos would flatter.
+            unit = "wearer" if photos["wearer"].n_unique() > 1 else "day"
+            if photos[unit].n_unique() < 2 or photos["coded"].n_unique() < 2:
+                need = "To be scored, a sample needs two codes, and two wearers or days."
+                raise InputError(f"{need} {coded.note}".strip())
+            embeddings, codes = store.embeddings.read(photos["id"]), photos["coded"].to_numpy()
+            predicted = held_out_labels(embeddings, codes, photos[unit].rank("dense").to_numpy())
+            held_out = photos.with_columns(model=pl.Series(predicted))
+            before = _with_the_model(store, chosen, coded)
+            if apply:
+                _relabel(store, chosen, learn(embeddings, codes))
+            return Fit(unit, agreement(held_out, coded.note, coded.unmatched), before)
+
+
+def _field(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
+    if store.state.is_erased or not store.photos.any_file():
+        raise InputError("Own codes need photos, with embeddings that are not erased.")
+    name = "_".join(typed.lower().replace("-", " ").split())
+    codable = {one.name: one for one in fields.given(store.state.fields) if not one.is_list}
+    if name in codable:
+        return codable[name]
+    if may_be_new:
+        return fields.own_field(name)
+    raise InputError(f"Own codes are for the fields {', '.join(codable)}, not {typed!r}.")
+
+
+def _relabel(store: Store, field: Field, scheme: Scheme | None) -> None:
+    store.schemes.save(field.name, scheme)
+    for wearer in store.wearers.all():
+        for photos in store.photos.read(wearer, Which.EVER_EMBEDDED, "id").iter_slices(_CHUNK):
+            embeddings, labels = store.embeddings.read(photos["id"]), None
+            if scheme:
+                labels = pl.Series(scheme.label(embeddings))
+            elif field in FIELDS:
+                labels = pl.Series(best_labels(field.name, embeddings))
+            store.labels.set(photos.with_columns(pl.lit(labels, pl.String).alias(field.name)))
+        store.wearers.touch_results(wearer)
+
+
+def _with_the_model(store: Store, field: Field, coded: Sample) -> Agreement:
+    notes = [coded.note]
+    if store.state.schemes.get(field.name, {}).get("origin") == "classifier":
+        notes.append(
+            "The labels come from a classifier: this flatters it if it was fitted on these photos."
+        )
+    return agreement(coded.photos, " ".join(filter(None, notes)), coded.unmatched)

@@ -1,0 +1,1 @@
+"""What a user changes afterwards: corrections, decisions about people, review, forgetting."""

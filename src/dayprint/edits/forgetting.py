@@ -1,0 +1,178 @@
+"""Work out what a request to forget covers, and carry it out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from dayprint import sources
+from dayprint.edits.closed_ranges import range_to_close
+from dayprint.edits.selection import select_photos
+from dayprint.errors import InputError
+from dayprint.fields import PEOPLE
+from dayprint.schema import TIME
+from dayprint.sources.stamps import time_in_name
+from dayprint.stages.ingest import missing_photos
+from dayprint.stages.ingest.keys import in_closed_range, marks_to_keep, with_known_time
+from dayprint.store import ClosedRange, Range, Store, Wearer, Which
+
+
+@dataclass(frozen=True)
+class Request:
+    """Exactly one of these is given."""
+
+    between: Range | None = None
+    keys: Iterable[str] | None = None
+    person: str | None = None
+    missing: bool = False
+    everything: bool = False
+
+    @property
+    def kind(self) -> str:
+        """As the log of deletions has it."""
+        given = {
+            "time": self.between is not None,
+            "photos": self.keys is not None,
+            "person": self.person is not None,
+            "missing": self.missing,
+            "wearer": self.everything,
+        }
+        if sum(given.values()) != 1:
+            raise InputError(
+                "Say what to forget, with one of --from and --to, --person, --missing "
+                "and --everything."
+            )
+        return max(given, key=given.__getitem__)
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """What goes, or went."""
+
+    wearer: str
+    photos: int
+    faces: int
+    first: datetime | None
+    last: datetime | None
+    codes: int = 0
+    """Rows of tables that lie on photos as codes, and go too."""
+    closed: Range | None = None
+    """The range that no import will fill."""
+    unseen: timedelta = timedelta()
+    """How much of that range the study has no photos of."""
+
+
+def forget(store: Store, wearer: Wearer, request: Request, *, dry_run: bool) -> Forgotten:
+    kind = request.kind
+    faces = store.faces.read(wearer, missed_too=True)
+    photos = _choose(store, wearer, request, faces)
+    going = photos.filter("chosen")
+    faces = faces.join(going, left_on="photo_id", right_on="id", how="semi")
+    shown = going.filter(~pl.col("is_code"))
+    closed = request.between and range_to_close(wearer, request.between, shown["time"])
+    if not dry_run:
+        with store.transaction():
+            _keep_out(store, wearer, photos, closed, wearer_stays=not request.everything)
+            _strip_decisions(store, wearer, set(faces["face"]), request.person)
+            store.deletions.forget_photos(wearer, going["id"])
+            store.deletions.add_to_log(kind, shown.height)
+            _unlist_skipped(store, wearer, going)
+            store.sources.drop_empty(wearer)
+            if request.everything:
+                store.wearers.delete(wearer)
+    first, last = shown.select(pl.col("time").min(), last=pl.col("time").max()).row(0)
+    return Forgotten(
+        wearer.name,
+        photos=shown.height,
+        faces=faces.height,
+        first=first,
+        last=last,
+        codes=going.height - shown.height,
+        closed=request.between,
+        unseen=closed.unseen_length if closed else timedelta(),
+    )
+
+
+def _choose(store: Store, wearer: Wearer, request: Request, faces: pl.DataFrame) -> pl.DataFrame:
+    photos = select_photos(store, wearer, request.between, request.keys)
+    if request.everything:
+        photos = photos.with_columns(chosen=True)
+    elif request.missing or request.person is not None:
+        if request.person is not None:
+            ids = _showing(store, wearer, request.person, faces)
+        elif (ids := missing_photos(store, wearer)).is_empty():
+            raise InputError(f"No photo of {wearer.name}'s is missing from a folder that is there.")
+        photos = photos.with_columns(chosen=pl.col("id").is_in(ids.implode()))
+    # A code tells what its photos showed, so it goes with the last of them.
+    bare = photos.drop_nulls("code_row").filter(pl.col("chosen").all().over("code_row"))["code_row"]
+    return photos.with_columns(pl.col("chosen") | pl.col("id").is_in(bare.implode()))
+
+
+def _showing(store: Store, wearer: Wearer, person: str, faces: pl.DataFrame) -> pl.Series:
+    """A photo with someone in it goes whole: its thumbnail and embedding show them too."""
+    rows = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=[PEOPLE])
+    named = rows.explode(PEOPLE.name).drop_nulls()
+    spelling = sources.unify_labels([person, *named[PEOPLE.name].unique()], PEOPLE.name)
+    theirs = [name for name, shared in spelling.items() if shared == spelling[person]]
+    ids = pl.concat(
+        [
+            named.filter(pl.col(PEOPLE.name).is_in(theirs))["id"],
+            faces.filter(person=person.strip().upper())["photo_id"],
+        ]
+    )
+    if ids.is_empty():
+        raise InputError(f"{wearer.name} has nobody with the id {person!r}. See `dayprint people`.")
+    return ids
+
+
+def _keep_out(
+    store: Store,
+    wearer: Wearer,
+    photos: pl.DataFrame,
+    closed: ClosedRange | None,
+    *,
+    wearer_stays: bool,
+) -> None:
+    """See that no import brings the chosen back, and that no result bridges their time."""
+    chosen = pl.col("chosen")
+    store.forgotten.add_marks(
+        marks_to_keep(photos.filter(chosen), wearer, wearer_stays=wearer_stays)
+    )
+    in_study = photos.filter(pl.col("set_aside").is_null(), ~pl.col("is_code"))
+    # Where another photo of the very same time stays, that time is still observed.
+    times = in_study.filter(pl.col("time").is_last_distinct()).with_columns(
+        in_study.group_by("time", maintain_order=True).agg(chosen.all())["chosen"]
+    )
+    store.forgotten.add_gaps_after(wearer, times.filter(~chosen & chosen.shift(-1)))
+    if closed:
+        store.forgotten.close(wearer, closed)
+
+
+def _unlist_skipped(store: Store, wearer: Wearer, going: pl.DataFrame) -> None:
+    """The name of a damaged file, or of a copy, tells of forgotten time too."""
+    skipped = store.sources.skipped(wearer)
+    named = [time_in_name(PurePosixPath(file).stem) for file in skipped["file"]]
+    skipped = skipped.with_columns(
+        pl.col("stamp").fill_null(pl.Series([one and one.time for one in named], dtype=TIME)),
+        pl.col("stamp_is_utc").fill_null(False),
+    )
+    timed = with_known_time(skipped, wearer)
+    has_their_time = timed["stamp"].is_in(going["stamp"].implode())
+    store.sources.unlist_skipped(
+        timed["id"].filter(has_their_time | in_closed_range(store, wearer, timed))
+    )
+
+
+def _strip_decisions(store: Store, wearer: Wearer, faces: set[str], person: str | None) -> None:
+    """A decision keeps only faces that stay, and no name that the forgotten person ever had."""
+    aliases = {person and person.strip().upper()}
+    for number, decision in reversed(store.decisions.of(wearer).items()):
+        if decision.kind == "merge" and decision.person in aliases:
+            aliases.add(decision.value)
+        names_them = decision.kind == "name" and decision.person in aliases
+        if left := None if names_them else decision.without(faces):
+            store.decisions.save(wearer, left, number)
+        else:
+            store.decisions.remove(number)

@@ -1,0 +1,153 @@
+"""One wearer's share of the tables, and what several figures need of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from dayprint.fields import Fields, with_own
+from dayprint.report.words import Calendar, short
+from dayprint.schema import Tables
+from dayprint.timeline import minute_of_day
+
+Row = dict[str, Any]
+Thumbnail = Callable[[str], str | None]
+
+FEWEST_DAYS = 3
+# The wearers of a page share its rows of days, within these bounds for each.
+_DAYS_ON_A_PAGE = 420
+_FEWEST_DAYS_DRAWN, _MOST_DAYS_DRAWN = 7, 63
+
+
+@dataclass(frozen=True, eq=False)
+class WearerResults:
+    name: str
+    anchor: str
+    tables: Tables
+    settings: dict[str, Any]
+    fields: Fields
+    thumbnail: Thumbnail
+    shared: bool
+    most_days: int
+
+    def picture(self, key: str | None) -> str | None:
+        return self.thumbnail(key) if key else None
+
+    def minute(self, column: str) -> pl.Expr:
+        """A time on a row's `day`, in minutes since that day began."""
+        return minute_of_day(column, self.calendar.start_hour)
+
+    def drawn(self, table: str) -> pl.DataFrame:
+        """The table's rows on the days that charts have room for."""
+        return self.tables[table].filter(pl.col("day") >= self.drawn_days[0]["day"])
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        dates = [day["day"] for day in self.days] or [date.min]
+        return Calendar(dates[0], dates[-1], self.settings["day_start_hour"], self.shared)
+
+    @cached_property
+    def days(self) -> list[Row]:
+        return self.tables["days"].sort("day").to_dicts()
+
+    @cached_property
+    def valid_days(self) -> list[Row]:
+        return [day for day in self.days if day["valid"]]
+
+    @cached_property
+    def drawn_days(self) -> list[Row]:
+        return self.days[-self.most_days :]
+
+    @cached_property
+    def minutes_worn(self) -> float:
+        return float(sum(day["minutes_worn"] for day in self.days))
+
+    @cached_property
+    def minutes_a_day(self) -> float | None:
+        valid = self.valid_days
+        return sum(day["minutes_worn"] for day in valid) / len(valid) if valid else None
+
+    @cached_property
+    def routine(self) -> Row:
+        return self._only_row("routine_summary")
+
+    @cached_property
+    def days_observed(self) -> int:
+        return self.tables["slots"]["day"].n_unique()
+
+    @property
+    def days_needed(self) -> int:
+        """For a pattern to be called a habit."""
+        return int(self.settings["min_days"]) if self.routine["method"] == "robust" else FEWEST_DAYS
+
+    @property
+    def routines_known(self) -> bool:
+        """Finding nothing says nothing without labels, or in too few days."""
+        enough = self.days_observed >= self.days_needed
+        return bool(self.patterns) or (enough and self.routine["coverage"] is not None)
+
+    @cached_property
+    def social(self) -> Row:
+        return self._only_row("social")
+
+    @cached_property
+    def patterns(self) -> list[Row]:
+        """Those that fill the most time first, each with a `title` to show beside its `when`."""
+        rows = self.tables["patterns"].to_dicts()
+        for row in rows:
+            is_renamed = row["name"] != row["description"]
+            row["title"] = short(row["name"] if is_renamed else row["what"], 80)
+        return sorted(rows, key=lambda row: -row["days"] * row["minutes"])
+
+    @cached_property
+    def companions(self) -> pl.DataFrame:
+        """Everyone with an interaction, longest first."""
+        people = self.tables["people"].filter(pl.col("interactions") > 0)
+        return people.sort(-pl.col("minutes"), "person")
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        people = self.companions.select("person", shown=pl.coalesce("name", "person"))
+        return {person: short(name, 40) for person, name in people.iter_rows()}
+
+    @cached_property
+    def slots(self) -> list[Row]:
+        """Of the days that are drawn, each with its middle photo's `key`."""
+        photos = self.tables["photos"].select("day", "time", "slot_start", "usable", "key")
+        middles = (
+            photos.filter("usable", pl.col("day") >= self.drawn_days[0]["day"])
+            .sort("time", maintain_order=True)
+            .group_by("day", start="slot_start")
+            .agg(pl.col("key").get(pl.len() // 2))
+        )
+        slots = self.drawn("slots").join(middles, ["day", "start"], "left")
+        return slots.sort("day", "start_minute").to_dicts()
+
+    def _only_row(self, table: str) -> Row:
+        frame = self.tables[table]
+        return frame.row(0, named=True) if frame.height else dict.fromkeys(frame.columns)
+
+
+def split_wearers(
+    tables: Tables, provenance: dict[str, Any], thumbnail: Thumbnail, shared: bool
+) -> list[WearerResults]:
+    parts = {name: table.partition_by("wearer", as_dict=True) for name, table in tables.items()}
+    empty = {name: table.clear() for name, table in tables.items()}
+    keys = list(parts["routine_summary"] | parts["days"])
+    share_of_days = _DAYS_ON_A_PAGE // max(len(keys), 1)
+    return [
+        WearerResults(
+            name=str(key[0]),
+            anchor=f"wearer-{number}",
+            tables={table: parts[table].get(key, empty[table]) for table in tables},
+            settings=provenance["settings"],
+            fields=with_own(provenance["fields"]),
+            thumbnail=thumbnail,
+            shared=shared,
+            most_days=min(max(share_of_days, _FEWEST_DAYS_DRAWN), _MOST_DAYS_DRAWN),
+        )
+        for number, key in enumerate(keys, start=1)
+    ]

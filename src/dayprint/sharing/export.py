@@ -1,0 +1,72 @@
+"""A copy of the results that can be shared, with its data dictionary."""
+
+import hashlib
+import secrets
+from pathlib import Path
+
+import polars as pl
+
+from dayprint.progress import Progress
+from dayprint.schema import Table, Tables
+from dayprint.sharing.blurring import blurred_thumbnails
+from dayprint.sharing.outside import new_folder
+from dayprint.sharing.pseudonyms import anonymise, shareable
+from dayprint.stages.analyse import declared_tables, read_tables, refresh, write_parquet
+from dayprint.stages.publish import provenance, write_csv, write_json
+from dayprint.store import Store
+from dayprint.store import folder as files
+from dayprint.vision.weights import ModelFiles
+
+_PRIVATE_PROVENANCE = ("wearers", "deletions")
+
+
+def export(
+    store: Store, out: Path, models: ModelFiles, progress: Progress, *, thumbnails: bool
+) -> dict[str, str]:
+    """Write the copy, and give each wearer's pseudonym, which is not written anywhere in it."""
+    from dayprint.report import render_report
+
+    fields, aliases = store.state.fields, _wearer_aliases(store)
+    declared, real = declared_tables(fields), read_tables(refresh(store, progress), fields)
+    tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
+    record = {k: v for k, v in provenance(store).items() if k not in _PRIVATE_PROVENANCE}
+    hour = store.state.settings.days.day_start_hour
+    with new_folder(out, store) as (folder, _):
+        _write_tables(tables, declared, folder / files.TABLES, hour)
+        write_json(record, folder / files.TABLES / files.PROVENANCE)
+        picture = blurred_thumbnails(store, models, folder) if thumbnails else lambda _: None
+        page = render_report(tables, record, thumbnail=picture, shared=True)
+        (folder / files.REPORT).write_text(page, "utf-8")
+    return aliases
+
+
+def _wearer_aliases(store: Store) -> dict[str, str]:
+    """The same in every export of a study, and unrelated to names or the order of import."""
+    seed = store.state.alias_seed = store.state.alias_seed or secrets.token_hex()
+    numbers = sorted(
+        range(1000, 10_000), key=lambda n: hashlib.sha256(f"{seed}{n}".encode()).digest()
+    )
+    places = {wearer.name: divmod(wearer.id, len(numbers)) for wearer in store.wearers.all()}
+    return {name: f"W{lap or ''}{numbers[place]}" for name, (lap, place) in places.items()}
+
+
+def _write_tables(
+    tables: Tables, declared: dict[str, Table], folder: Path, day_start_hour: int
+) -> None:
+    folder.mkdir()
+    dictionary = []
+    for name in [name for name in tables if name != "skipped"]:
+        frame, about = shareable(name, tables, declared[name], day_start_hour)
+        write_csv(frame, folder / f"{name}.csv")
+        write_parquet(frame, folder / f"{name}.parquet")
+        dictionary += _entries(name, about)
+    columns = ["table", "column", "type", "meaning"]
+    write_csv(pl.DataFrame(dictionary, columns, orient="row"), folder / "data_dictionary.csv")
+
+
+def _entries(name: str, table: Table) -> list[tuple[str, str, str, str]]:
+    return [
+        (name, "(each row)", "", table.about),
+        *((name, column, one.kind, one.about) for column, one in table.columns.items()),
+        *([(name, "(the others)", "text", table.others)] if table.others else []),
+    ]

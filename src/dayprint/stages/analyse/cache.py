@@ -1,0 +1,90 @@
+"""Each wearer's tables, kept on disk until something that they depend on changes."""
+
+import io
+import shutil
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+import polars as pl
+
+from dayprint import social
+from dayprint.errors import InputError
+from dayprint.fields import Fields
+from dayprint.progress import Progress
+from dayprint.schema import Tables
+from dayprint.stages.analyse.analysis import analyse_days, analyse_people
+from dayprint.stages.analyse.tables import declared_tables
+from dayprint.store import Store, Wearer
+from dayprint.store import folder as files
+from dayprint.text import digest
+from dayprint.version import __version__
+
+
+def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
+    """Named by all that the results depend on. Decisions about people come after the dot."""
+    recipe = store.state.recipe
+    how = digest(__version__, store.state.settings.flat(), recipe and asdict(recipe))
+    names = (
+        f"{one.id}-{one.revision}-{how}.{digest(store.decisions.numbers(one))}" for one in wearers
+    )
+    return [store.folder / files.CACHE / name for name in names]
+
+
+def refresh(store: Store, progress: Progress) -> list[Path]:
+    """Analyse the wearers whose results are out of date, and give everyone's location.
+
+    It needs the study's lock, but only reads the database.
+    """
+    wearers = store.wearers.all()
+    places = locations(store, wearers)
+    stale = [(one, place) for one, place in zip(wearers, places, strict=True) if not place.exists()]
+    progress.begin("Analysing wearers", len(stale))
+    for wearer, place in stale:
+        with files.scratch(store.folder) as scratch:
+            _analyse(store, wearer, place, scratch)
+            for old in place.parent.glob(f"{wearer.id}-*"):
+                old.rename(scratch / old.name)  # Deleting in place could leave half of it there.
+                files.remove(scratch / old.name)
+            place.parent.mkdir(exist_ok=True)
+            scratch.rename(place)
+        progress.advance()
+    return places
+
+
+def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFrame:
+    declared = declared_tables(fields)
+    if name not in declared:
+        raise InputError(f"There is no table {name!r}. There are: {', '.join(declared)}.")
+    if name == "profiles":
+        return social.compare_profiles(read_table(places, "social", fields))
+    frames = [_read(place, name) for place in places]
+    return pl.concat([declared[name].conform(), *frames], how="diagonal")
+
+
+def read_tables(places: list[Path], fields: Fields) -> Tables:
+    return {name: read_table(places, name, fields) for name in declared_tables(fields)}
+
+
+def write_parquet(table: pl.DataFrame, path: Path) -> None:
+    # Through memory, since Polars reports a full disk as a malformed file and not as an OSError.
+    table.write_parquet(buffer := io.BytesIO())
+    path.write_bytes(buffer.getbuffer())
+
+
+def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
+    def write(tables: Tables) -> None:
+        for name, table in tables.items():
+            write_parquet(table, into / f"{name}.parquet")
+
+    if same_but_for_decisions := next(place.parent.glob(f"{place.stem}.*"), None):
+        for path in same_but_for_decisions.iterdir():
+            shutil.copyfile(path, into / path.name)
+    else:
+        write(analyse_days(store, wearer))
+    write(analyse_people(store, wearer, _read(into, "timeline"), _read(into, "routine_days")))
+
+
+def _read(place: Path, name: str) -> pl.DataFrame:
+    # Whole, not mapped: Windows cannot delete a file that is mapped.
+    return pl.read_parquet((place / f"{name}.parquet").read_bytes())

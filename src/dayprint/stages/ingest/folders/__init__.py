@@ -1,0 +1,1 @@
+"""Folders of photos: reading a card, summer time, and photos that are gone from it."""

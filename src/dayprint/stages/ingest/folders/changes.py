@@ -1,0 +1,153 @@
+"""What a folder of photos changes for one wearer."""
+
+import datetime as dt
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from dayprint import sources
+from dayprint.errors import InputError
+from dayprint.progress import Progress
+from dayprint.stages.ingest.changes import Changes, Judge
+from dayprint.stages.ingest.folders.cards import PLACE, SKIPPED, Card, read_card
+from dayprint.stages.ingest.folders.missing import about_missing, missing_photos
+from dayprint.stages.ingest.folders.summer_time import skipped_with_summer_time, with_summer_time
+from dayprint.stages.ingest.keys import in_closed_range, without_forgotten_names
+from dayprint.stages.ingest.kinship import HALF, Evidence, Kinship, in_words, is_recognised
+from dayprint.store import CLOCK, Source, Store, Wearer, Which
+
+_NAMESAKE = "the study has another photo of this name and time"
+_STORED = ("id", "source", "key", "state", "approved", "summer_shift", *CLOCK, *PLACE)
+
+
+def folder_changes(
+    store: Store,
+    wearer: Wearer,
+    judge: Judge,
+    *,
+    folder: Path,
+    hints: sources.Hints,
+    progress: Progress,
+) -> Changes:
+    path, earlier = str(folder), {one.id: one for one in store.sources.of(wearer)}
+    here = [one.id for one in earlier.values() if one.path == path]
+    stored = store.photos.read(wearer, Which.FILES, *_STORED)
+    stored = stored.with_columns(is_here=pl.col("source").is_in(here))
+    card = read_card(
+        store, wearer, stored, _files_in(store, wearer, folder), folder, hints, progress
+    )
+
+    likest, agreement = _most_alike(stored, card)
+    if agreement >= HALF and card.new.is_empty() and card.namesakes.is_empty():
+        agreement = 1.0  # All that it holds is theirs, and it has only been thinned out.
+    like = earlier.get(likest, Source(""))
+    is_same_place, is_known = like.path == path, is_recognised(agreement, wearer)
+    if is_same_place and card.new.is_empty():
+        _check_date(like, hints.date, stored)
+    absent = stored.filter(source=likest).join(card.known, "id", "anti")
+    absent = absent.join(card.namesakes, "id", "anti")
+    # A labelled photo outlasts its file. One that waits goes with it, if nothing else has changed.
+    was_thinned_out = is_same_place and is_known and card.new.is_empty()
+    going = absent.filter(pl.col("state") != "done") if was_thinned_out else absent.clear()
+
+    evidence = Evidence(
+        path,
+        adds=card.new.height,
+        alters=card.namesakes.height,
+        agreement=agreement,
+        is_same_place=is_same_place,
+        lacks=going["stamp"],
+    )
+    source = Source(path)
+    if judge(evidence) is Kinship.MORE:
+        going = going.clear()
+    elif is_same_place or absent.is_empty():
+        source = replace(like, path=path)
+    if hints.date and card.new.height:
+        source = replace(source, date=str(hints.date))
+    editable = stored if is_known else stored.filter("is_here")
+    return _changes(store, wearer, source, card, stored, editable, going)
+
+
+def _files_in(store: Store, wearer: Wearer, folder: Path) -> pl.DataFrame:
+    try:
+        return sources.find_files(folder)
+    except InputError as error:
+        if folder.is_dir() and (missing := len(missing_photos(store, wearer))):
+            raise InputError(f"{error} {about_missing(wearer, missing)}") from None
+        raise
+
+
+def _changes(
+    store: Store,
+    wearer: Wearer,
+    source: Source,
+    card: Card,
+    stored: pl.DataFrame,
+    editable: pl.DataFrame,
+    going: pl.DataFrame,
+) -> Changes:
+    """A namesake of one of the `editable` photos is that photo, tagged, rotated or mended."""
+    edited = card.namesakes.join(editable.select("id", "state", "approved"), "id")
+    strangers = card.namesakes.join(edited, "id", "anti").with_columns(reason=pl.lit(_NAMESAKE))
+    known = pl.concat([card.known, edited.filter(state="done").select(card.known.columns)])
+    # One that has no labels to keep is taken anew. If it was for review, it is so again.
+    redone = edited.filter(pl.col("state") != "done").with_columns(
+        state=pl.when("approved").then(pl.lit("held")).otherwise("state")
+    )
+    new = card.new.with_columns(state=pl.lit("new"))
+    new, notes = with_summer_time(pl.concat([new, redone.select(new.columns)]), stored, wearer)
+    skipped = pl.concat([card.skipped, strangers.select(SKIPPED)])
+    skipped = skipped_with_summer_time(skipped, [stored, new], wearer)
+    is_closed = in_closed_range(store, wearer, new)
+    if going.height:
+        dropped = in_words(going["stamp"], "unlabelled photo")
+        notes.append(f"No longer in {source.path}, and so dropped: {dropped}.")
+    theirs = stored.join(known, "id", "semi")
+    return Changes(
+        source,
+        new=new.filter(~is_closed),
+        known=theirs["key"],
+        gone=pl.concat([going["id"], redone["id"]]),
+        skipped=without_forgotten_names(store, wearer, skipped),
+        forgotten=card.forgotten + int(is_closed.sum()),
+        updated=known.join(stored, known.columns, "anti"),
+        adopted=theirs.filter(pl.col("source") != source.id).select("id"),
+        notes=notes,
+    )
+
+
+def _most_alike(stored: pl.DataFrame, card: Card) -> tuple[int, float]:
+    """The source of which the folder holds the largest share, under the same paths, and that share.
+
+    The path of the folder itself is no evidence: each participant's card appears in one place.
+    """
+    path = pl.col("photo").str.to_lowercase()
+    repeated = pl.concat(
+        [
+            card.known.select("id", path, weight=1.0),
+            card.namesakes.select("id", path, weight=0.5),
+        ]
+    )
+    weight = pl.col("weight")
+    shares = (
+        stored.with_columns(path)
+        .join(repeated, ["id", "photo"], "left")
+        .with_columns(pl.when((weight == 1) | pl.col("is_here")).then(weight).otherwise(0.0))
+        .group_by("is_here", "source")
+        .agg(share=weight.fill_null(0).mean())
+        .sort("share", "is_here", "source")
+    )
+    return (shares["source"][-1], shares["share"][-1]) if shares.height else (0, 0.0)
+
+
+def _check_date(source: Source, date: dt.date | None, stored: pl.DataFrame) -> None:
+    """Another --date for a folder with nothing new is an attempt to move its photos."""
+    if not (source.date and date) or date in stored["stamp"].dt.date():
+        return
+    if days := (date - dt.date.fromisoformat(source.date)).days:
+        raise InputError(
+            f"These photos are in the study already, dated {source.date}. To move them to "
+            f"{date}, leave out --date and give --shift {source.date}={days:+}d."
+        )

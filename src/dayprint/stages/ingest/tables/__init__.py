@@ -1,0 +1,1 @@
+"""Label tables: pairing their rows with stored ones, and comparing their versions."""

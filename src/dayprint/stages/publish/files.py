@@ -1,0 +1,30 @@
+"""Tables and records as files that other programs read, and that no spreadsheet runs."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from dayprint.schema import TIME, UTC_TIME
+
+
+def write_json(record: dict[str, Any], path: Path) -> None:
+    path.write_text(json.dumps(record, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def write_csv(table: pl.DataFrame, path: Path) -> None:
+    text = pl.selectors.string() - pl.selectors.by_name("utc_offset", require_all=False)
+    (
+        table.lazy()
+        .with_columns(pl.col(pl.List(pl.String)).list.join("|"))
+        # A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+        .with_columns(text.str.replace(r"^(\s*[-+=@]|[\t\r])", "'$1"))
+        .with_columns(
+            pl.col(TIME).dt.to_string("%Y-%m-%dT%H:%M:%S"),
+            pl.col(UTC_TIME).dt.to_string("%Y-%m-%dT%H:%M:%SZ"),
+            pl.col(pl.Float64).round_sig_figs(9),
+        )
+        .collect(engine="in-memory")
+        .write_csv(path)
+    )

@@ -1,0 +1,53 @@
+"""Write the published files together, and remove them when what they show is forgotten."""
+
+from functools import partial
+from pathlib import Path
+
+from dayprint.progress import Progress
+from dayprint.schema import Tables
+from dayprint.stages.analyse import declared_tables, locations, read_tables, refresh
+from dayprint.stages.publish.files import write_csv, write_json
+from dayprint.stages.publish.provenance import provenance
+from dayprint.store import Store
+from dayprint.store import folder as files
+
+
+def publish(store: Store, progress: Progress) -> Tables:
+    """Bring everything up to date. Either all the files are replaced, or none is."""
+    from dayprint.report import render_report
+
+    places = refresh(store, progress)
+    tables, record = read_tables(places, store.state.fields), provenance(store)
+    with files.scratch(store.folder) as scratch:
+        (scratch / files.TABLES).mkdir()
+        for name, table in tables.items():
+            write_csv(table, scratch / files.TABLES / f"{name}.csv")
+        write_json(record, scratch / files.TABLES / files.PROVENANCE)
+        page = render_report(tables, record, thumbnail=partial(_picture_of, store.folder))
+        (scratch / files.REPORT).write_text(page, "utf-8")
+        store.state.published = None  # A kill between two files must not pass for the old whole.
+        files.replace_together(store.folder, scratch)
+    store.state.published = [place.name for place in places]
+    return tables
+
+
+def is_published(store: Store) -> bool:
+    current = [place.name for place in locations(store, store.wearers.all())]
+    is_whole = all(path.is_file() for path in _published_files(store))
+    return is_whole and store.state.published == current and not store.state.is_scrub_due
+
+
+def finish_deletions(store: Store) -> bool:
+    """Remove every trace of what was deleted, if that is due, and say whether it was."""
+    return store.deletions.scrub(_published_files(store))
+
+
+def _published_files(store: Store) -> list[Path]:
+    """Only these are dayprint's. A script of the user's may lie among them."""
+    names = [f"{name}.csv" for name in declared_tables(store.state.fields)] + [files.PROVENANCE]
+    return [*(store.folder / files.TABLES / name for name in names), store.folder / files.REPORT]
+
+
+def _picture_of(folder: Path, key: str) -> str | None:
+    link = files.thumbnail(key)
+    return link if (folder / link).exists() else None

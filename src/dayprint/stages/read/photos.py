@@ -1,0 +1,107 @@
+"""A wearer's photos in order, with the labels that people gave lying over the others."""
+
+import polars as pl
+
+from dayprint import fields, sources
+from dayprint.fields import PEOPLE, Field
+from dayprint.stages.read.neighbours import compare_neighbours
+from dayprint.stages.read.table_codes import CODE_COLUMNS, find_codes
+from dayprint.store import Range, Store, Wearer, Which
+from dayprint.timeline import build_timeline
+
+_READ = (
+    *CODE_COLUMNS,
+    *("key", "time_source", "camera", "state", "width", "height"),
+    *("unusable", "still", "change", "faces", "face_models"),
+)
+
+
+def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
+    """The frame of `build_timeline`, with the columns that the `photos` table adds to it.
+
+    `first_<field>` is the label before any person's, and `corrected_<field>` is the person's.
+    """
+    all_fields, recipe = store.state.fields, store.state.recipe
+    labels, hour = fields.given(all_fields), store.state.settings.days.day_start_hour
+    photos = store.photos.read(
+        wearer, Which.IN_STUDY, *_READ, labels=(*labels, PEOPLE), corrections=labels
+    )
+    # Only after an interruption is there anything to compare here.
+    photos = photos.update(compare_neighbours(store, wearer), on="id")
+    photos = _with_table_codes(wearer.timed(photos), wearer, labels, hour)
+
+    unusable = pl.coalesce(
+        "unusable",
+        pl.when("still").then(pl.lit("lying still")),
+        pl.when(pl.col("state") != "done").then(pl.lit("not labelled yet")),
+    )
+    has_current_faces = pl.col("face_models") == pl.lit(recipe and recipe.face_models, pl.String)
+    photos = photos.with_columns(
+        *(pl.col(one.name).alias(f"first_{one.name}") for one in labels),
+        *(pl.coalesce(f"corrected_{one.name}", one.name).alias(one.name) for one in labels),
+        *(pl.when(unusable.is_null()).then(_origin(one)).alias(one.origin) for one in labels),
+        unusable=unusable,
+        usable=unusable.is_null(),
+        labelled=pl.col("state") == "done",
+        faces=pl.when(has_current_faces).then("faces"),
+    )
+    photos = photos.with_columns(_in_one_spelling(photos, one) for one in (*labels, PEOPLE))
+    return build_timeline(
+        # Photos of the same second go by name, never by the order in which they were imported.
+        photos.sort("photo", "key"),
+        day_start_hour=hour,
+        unobserved=_unobserved(store, wearer),
+        fields=all_fields,
+    )
+
+
+def _with_table_codes(
+    photos: pl.DataFrame, wearer: Wearer, labels: fields.Fields, day_start_hour: int
+) -> pl.DataFrame:
+    """Rows that are codes give their labels to photos, unless those were corrected, and go."""
+    names = fields.names(labels)
+    codes = find_codes(photos, wearer, names, day_start_hour)
+    if codes.rows.is_empty():
+        return photos
+    given = codes.pairs.join(codes.rows.select("row", *names), "row")
+    return (
+        photos.join(codes.rows, "id", "anti")
+        .join(given, "id", "left", suffix="_coded")
+        .with_columns(pl.coalesce(f"corrected_{name}", f"{name}_coded") for name in names)
+        .select(photos.columns)
+    )
+
+
+def _origin(field: Field) -> pl.Expr:
+    uncorrected = pl.when(pl.col("file").is_null()).then(pl.lit("table")).otherwise(pl.lit("model"))
+    return (
+        pl.when(pl.col(f"corrected_{field.name}").is_not_null())
+        .then(pl.lit("person"))
+        .when(pl.col(field.name).is_not_null())
+        .then(uncorrected)
+    )
+
+
+def _in_one_spelling(photos: pl.DataFrame, field: Field) -> pl.Expr:
+    """Two tables, or a table and a correction, may spell one label differently."""
+    column, labels = pl.col(field.name), photos[field.name]
+    labels = (labels.explode() if field.is_list else labels).drop_nulls().unique()
+    spelling = {a: b for a, b in sources.unify_labels(labels, field.name).items() if a != b}
+    if not spelling:
+        return column
+    if field.is_list:
+        return column.list.eval(pl.element().replace(spelling))
+    return column.replace(spelling)
+
+
+def _unobserved(store: Store, wearer: Wearer) -> list[Range]:
+    """The times that no result may bridge: forgotten, or not worn by the roster."""
+    window = wearer.clock.window or sources.Window()
+    ends = [end for _, end in window.worn if not any(a <= end < b for a, b in window.worn)]
+    instants = [*wearer.timed(store.forgotten.gaps(wearer))["time"], *ends]
+    ranges = [*((at, at) for at in instants), *window.not_worn]
+    for closed in store.forgotten.ranges(wearer):
+        ranges += closed.unseen
+        if closed.clock == wearer.clock:  # On another clock, the gaps say where its photos were.
+            ranges += closed.seen or []
+    return ranges

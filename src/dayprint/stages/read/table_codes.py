@@ -1,0 +1,93 @@
+"""A table about the very time of a wearer's photos holds a person's codes for those photos.
+
+Such rows add no worn time and no company. They are found whenever the study is read, so it makes
+no difference whether the photos or the table came first.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+import polars as pl
+
+from dayprint.sources import comparable_names, localise
+from dayprint.sources.entries import number_entries
+from dayprint.store import CLOCK, Wearer
+
+CODE_COLUMNS = ("id", "source", "file", "photo", "span", *CLOCK)
+NEAREST_PHOTO = timedelta(seconds=60)
+"""How far a single time may lie from its photo, since spreadsheets drop the seconds."""
+_NAME = comparable_names(pl.col("photo")).str.replace(r".*/", "")
+
+
+@dataclass(frozen=True)
+class Codes:
+    rows: pl.DataFrame
+    """The rows that are codes, each with its `entry` and its own wall-clock `time`."""
+    pairs: pl.DataFrame
+    """The `id` of each photo that has a code, and the `row` that gives it."""
+
+
+def find_codes(
+    everything: pl.DataFrame, wearer: Wearer, labels: Sequence[str], day_start_hour: int
+) -> Codes:
+    """`everything` has a wearer's photos and rows, with `time`, CODE_COLUMNS and the `labels`.
+
+    If any entry of a table meets a photo, all its entries of that day are codes.
+    """
+    photos = everything.drop_nulls("file")
+    rows = everything.filter(pl.col("file").is_null())
+    if photos.is_empty() or rows.is_empty():
+        no_pairs = pl.DataFrame(schema={"id": pl.Int64, "row": pl.Int64})
+        return Codes(rows.clear().with_columns(entry=0), no_pairs)
+    photos = photos.select("id", "time", name=_NAME).sort("time", "name")
+    # A shift corrects the camera's clock. Whoever coded the photos went by the true one.
+    rows = number_entries(localise(rows, wearer.clock.zone), labels, "time")
+    rows = rows.with_columns(name=_NAME, row="id")
+    by_name = _by_name(photos, rows)
+    timed = rows.join(by_name, "row", "anti", maintain_order="left")
+    pairs = pl.concat(
+        [
+            by_name,
+            _by_single_time(photos, timed.filter(span=0)),
+            _within_entries(photos, timed.filter(pl.col("span") > 0)),
+        ]
+    )
+    day = (pl.col("begins") - timedelta(hours=day_start_hour)).dt.date()
+    meets_a_photo = pl.col("row").is_in(pairs["row"].implode())
+    codes = rows.filter(meets_a_photo.any().over("source", day))
+    return Codes(codes, pairs.unique("id", keep="first", maintain_order=True))
+
+
+def _by_name(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Cameras use a name again, so it counts only within a day of the row's time."""
+    apart = (pl.col("time") - pl.col("time_right")).abs()
+    named = rows.select("row", "name", "time").sort("time")
+    nearest = named.join_asof(
+        photos, on="time", by="name", strategy="nearest", coalesce=False, check_sortedness=False
+    )
+    return nearest.filter(apart < timedelta(hours=15)).sort(apart).select("id", "row")
+
+
+def _by_single_time(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows of one time go to that minute's photos in order, and any others to the nearest."""
+    minute = pl.col("time").dt.truncate("1m")
+    nth = pl.int_range(pl.len()).over("time")
+    rows = rows.select("row", "time", nth=nth)
+    exact = photos.with_columns(nth=nth).join(rows, ["time", "nth"])
+    rows, photos = rows.join(exact, "row", "anti"), photos.join(exact, "id", "anti")
+    in_minute = photos.with_columns(time=minute).sort("time", maintain_order=True)
+    in_minute = in_minute.with_columns(nth=nth).join(rows, ["time", "nth"])
+    nearest = (
+        rows.join(in_minute, "row", "anti")
+        .sort("time")
+        .join_asof(photos.sort("time"), on="time", strategy="nearest", tolerance=NEAREST_PHOTO)
+        .drop_nulls("id")
+    )
+    return pl.concat(part.select("id", "row") for part in (exact, in_minute, nearest))
+
+
+def _within_entries(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    ends = pl.col("time") + pl.duration(microseconds=(pl.col("span") * 1e6).round())
+    latest = photos.join_asof(rows.select("row", "time", ends=ends), on="time")
+    return latest.filter(pl.col("time") < pl.col("ends")).select("id", "row")

@@ -1,0 +1,123 @@
+"""What a run, or a dry run, has to tell when it ends."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from dayprint.progress import Progress
+from dayprint.schema import Tables
+from dayprint.stages.ingest import Imported, about_missing, missing_photos
+from dayprint.stages.read import skipped_files
+from dayprint.store import CLOCK, Store, Wearer, Which
+from dayprint.store import folder as files
+from dayprint.timeline import build_timeline
+
+
+@dataclass(frozen=True)
+class Summary:
+    added: int
+    """Photos or rows that were new to the study."""
+    labelled: int
+    forgotten: int
+    """Those left out because they were forgotten earlier."""
+    missing: int
+    """Photos that the study keeps, and that are gone from a folder which is still there."""
+    wearers: pl.DataFrame
+    """`wearer`, `photos`, `days`, `valid_days`, `patterns`, `people`, `held`."""
+    skipped: pl.DataFrame
+    notes: list[str]
+    """What was dropped or replaced, and what looks wrong. `Progress.note` was told them too."""
+    method: str
+    face_models: str | None
+    report: Path
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What the study would hold after a run."""
+
+    added: int
+    forgotten: int
+    missing: int
+    cameras: pl.DataFrame
+    """`wearer`, `zone`, `camera`, `time_source`, `photos`, `days`, `first`, `last`."""
+    skipped: pl.DataFrame
+    notes: list[str]
+
+
+def summarise(
+    store: Store, tables: Tables, imported: Imported, labelled: int, progress: Progress
+) -> Summary:
+    missing, notes = _missing(store)
+    for note in notes:
+        progress.note(note)
+    recipe = store.state.recipe
+    return Summary(
+        added=imported.added,
+        labelled=labelled,
+        forgotten=imported.forgotten,
+        missing=missing,
+        wearers=overview(store, tables.__getitem__),
+        skipped=tables["skipped"],
+        notes=imported.notes + notes,
+        method=store.state.settings.routines.method,
+        face_models=recipe.face_models if recipe else None,
+        report=store.folder / files.REPORT,
+    )
+
+
+def describe_import(store: Store, imported: Imported, progress: Progress) -> Preview:
+    wearers = store.wearers.all() or [Wearer("")]
+    missing, notes = _missing(store)
+    for note in imported.notes + notes:
+        progress.note(note)
+    return Preview(
+        added=imported.added,
+        forgotten=imported.forgotten,
+        missing=missing,
+        cameras=pl.concat(_cameras(store, wearer) for wearer in wearers),
+        skipped=pl.concat(skipped_files(store, wearer) for wearer in wearers),
+        notes=imported.notes + notes,
+    )
+
+
+def overview(store: Store, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:
+    held = [(one.name, store.photos.count(one, Which.HELD)) for one in store.wearers.all()]
+    wearers = pl.DataFrame(held, {"wearer": pl.String, "held": pl.Int64}, orient="row")
+    days = table("days").group_by("wearer")
+    counts = [
+        days.agg(
+            pl.sum("photos"), days=pl.len(), valid_days=pl.sum("valid"), known=pl.count("people")
+        ),
+        table("patterns").group_by("wearer").len("patterns"),
+        table("interactions").group_by("wearer").agg(people=pl.n_unique("person")),
+    ]
+    for count in counts:
+        wearers = wearers.join(count, "wearer", "left").fill_null(0)
+    people = pl.when(pl.col("known") > 0).then("people")
+    return wearers.select(pl.exclude("held", "known", "people"), people, "held").sort("wearer")
+
+
+def _missing(store: Store) -> tuple[int, list[str]]:
+    if store.state.is_erased:
+        return 0, []
+    counts = [(wearer, len(missing_photos(store, wearer))) for wearer in store.wearers.all()]
+    notes = [about_missing(wearer, count) for wearer, count in counts if count]
+    return sum(count for _, count in counts), notes
+
+
+def _cameras(store: Store, wearer: Wearer) -> pl.DataFrame:
+    photos = store.photos.read(wearer, Which.IN_STUDY, "camera", "time_source", *CLOCK)
+    hour = store.state.settings.days.day_start_hour
+    return (
+        build_timeline(wearer.timed(photos), day_start_hour=hour)
+        .group_by("camera", "time_source", maintain_order=True)
+        .agg(photos=pl.len(), days=pl.n_unique("day"), first=pl.min("time"), last=pl.max("time"))
+        .select(
+            pl.lit(wearer.name).alias("wearer"),
+            pl.lit(wearer.clock.zone, pl.String).alias("zone"),
+            pl.all(),
+        )
+    )

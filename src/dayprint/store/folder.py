@@ -1,0 +1,99 @@
+"""The files of a study besides its database, and how to replace them whole."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dayprint.errors import InputError
+
+DATABASE = "study.sqlite"
+LOCK = "study.lock"
+REPORT = "report.html"
+TABLES = "tables"
+PROVENANCE = "provenance.json"
+THUMBNAILS = "thumbnails"
+CACHE = "cache"
+KEY = re.compile(r"[0-9a-f]{16}(-[0-9]+)?")
+"""A photo's key, or a face's id."""
+_SCRATCH = ".partial"
+_HARMLESS = {DATABASE, LOCK, ".gitignore", ".DS_Store", "desktop.ini", "Thumbs.db"}
+
+
+@contextmanager
+def new_study(folder: Path) -> Iterator[None]:
+    """Make `folder` its owner's alone and invisible to git; undo that if no study comes of it."""
+    existed = folder.exists()
+    # A study deletes inside its folder, so it never moves in with somebody's other files.
+    if existed and (not folder.is_dir() or {path.name for path in folder.iterdir()} - _HARMLESS):
+        raise InputError(f"{folder} is in use and is not a study. Give --study a new folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    (folder / ".gitignore").write_text("*\n", "ascii")
+    try:
+        yield
+    except InputError:
+        for name in (DATABASE, LOCK, ".gitignore"):
+            remove(folder / name)
+        if not existed:
+            folder.rmdir()
+        raise
+
+
+def thumbnail(key: str) -> str:
+    """Where the picture of a photo or a face lies, from the study's folder."""
+    return f"{THUMBNAILS}/{key[:2]}/{key}.jpg"
+
+
+def write_thumbnail(folder: Path, key: str, jpeg: bytes) -> None:
+    path = folder / thumbnail(key)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(jpeg)
+
+
+def thumbnails(folder: Path, shelf: str = "*") -> Iterator[Path]:
+    """The pictures that dayprint wrote, and no file of the user's."""
+    for path in folder.glob(f"{THUMBNAILS}/{shelf}/*.jpg"):
+        if KEY.fullmatch(path.stem):
+            yield path
+
+
+@contextmanager
+def scratch(folder: Path) -> Iterator[Path]:
+    """An empty place on the study's disk, in which to finish files before they are moved in."""
+    path = folder / _SCRATCH
+    remove(path)
+    path.mkdir()
+    try:
+        yield path
+    finally:
+        remove(path)
+
+
+def replace_together(folder: Path, written: Path) -> None:
+    """Move each file under `written` to its place in `folder`: all of them, or else none."""
+    moves = {new: folder / new.relative_to(written) for new in sorted(written.rglob("*.*"))}
+    replaced: dict[Path, Path] = {}
+    try:
+        for new, place in moves.items():
+            place.parent.mkdir(exist_ok=True)
+            old = new.with_name(f"old-{new.name}")
+            if place.is_file():
+                shutil.copy2(place, old)
+            new.replace(place)
+            replaced[place] = old
+    except BaseException:
+        for place, old in replaced.items():
+            if old.exists():
+                old.replace(place)
+            else:
+                place.unlink()
+        raise
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

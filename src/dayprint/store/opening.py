@@ -1,0 +1,124 @@
+"""Open a study, for one writer or any number of readers."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import filelock
+
+from dayprint.errors import BusyError, DayprintError, InputError
+from dayprint.store import folder as files
+from dayprint.store.database import Database
+from dayprint.store.deletion import Deletions
+from dayprint.store.embeddings import Embeddings
+from dayprint.store.faces import Decisions, Faces
+from dayprint.store.forgotten import ForgottenTime
+from dayprint.store.labels import Labels
+from dayprint.store.photos import Photos
+from dayprint.store.schemes import Schemes
+from dayprint.store.sources import Sources
+from dayprint.store.state import State
+from dayprint.store.wearers import Wearers
+from dayprint.store.work import Work
+
+
+class Store:
+    def __init__(self, folder: Path, database: Database) -> None:
+        self.folder = folder
+        self._db = database
+        self.transaction = database.transaction
+        self.state = State(database)
+        self.wearers = Wearers(database)
+        self.sources = Sources(database)
+        self.photos = Photos(database)
+        self.work = Work(database)
+        self.labels = Labels(database)
+        self.embeddings = Embeddings(database)
+        self.schemes = Schemes(database)
+        self.faces = Faces(database, folder)
+        self.decisions = Decisions(database)
+        self.forgotten = ForgottenTime(database)
+        self.deletions = Deletions(database, folder)
+
+    @contextmanager
+    def attempt(self) -> Iterator[Callable[[], object]]:
+        """A part of a transaction, and a function that takes that part back."""
+        with self.transaction():
+            self._db.execute("SAVEPOINT attempt")
+            yield lambda: self._db.execute("ROLLBACK TO attempt")
+            self._db.execute("RELEASE attempt")
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction of which nothing is kept."""
+        self._db.execute("BEGIN")
+        yield
+        self._db.execute("ROLLBACK")
+
+
+@contextmanager
+def open_store(
+    folder: Path, *, write: bool = False, lock: bool = False, create: bool = False
+) -> Iterator[Store]:
+    """Open the study in `folder`, and turn the faults of disk and database into plain messages.
+
+    Without `write` the database cannot be changed, though `lock` still keeps writers out.
+    With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
+    """
+    exists = is_study(folder)
+    if not exists and not create:
+        raise InputError(f"There is no study in {folder}. Make one with `dayprint run`.")
+    with _plain_faults(folder), ExitStack() as stack:
+        if write and not exists:
+            stack.enter_context(files.new_study(folder))
+        path = folder / files.DATABASE if write or exists else ":memory:"
+        database = stack.enter_context(closing(Database(path)))
+        database.prepare()
+        is_outdated = database.is_outdated()
+        if write or lock or (is_outdated and exists):
+            stack.enter_context(_only_writer(folder))
+        if is_outdated:
+            database.migrate()
+        if exists and not write:
+            database.execute("PRAGMA query_only = ON")
+        yield Store(folder, database)
+
+
+def is_study(folder: Path) -> bool:
+    with _plain_faults(folder):
+        try:
+            return bool((folder / files.DATABASE).stat())
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+
+
+@contextmanager
+def _only_writer(folder: Path) -> Iterator[None]:
+    # The system lets go of this lock when its process dies, so a killed run blocks nobody.
+    try:
+        held = filelock.FileLock(folder / files.LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise BusyError(
+            f"Another dayprint is writing to {folder}. Try again when it has finished."
+        ) from None
+    with held:
+        yield
+
+
+@contextmanager
+def _plain_faults(folder: Path) -> Iterator[None]:
+    safe = "What the study held before is kept; run the same command again once that is put right."
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname == "SQLITE_ERROR":  # Our own SQL is at fault, not the disk.
+            raise
+        raise DayprintError(f"Cannot use the study in {folder}: {error}. {safe}") from error
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            raise
+        raise InputError(f"{folder / files.DATABASE} is damaged: {error}.") from error
+    except OSError as error:
+        where = error.filename2 or error.filename or folder  # Of a move or a copy, the target.
+        raise DayprintError(f"Cannot use {where}: {error.strerror or error}. {safe}") from error

@@ -1,1 +1,0 @@
-"""The store: a private folder with one SQLite file, thumbnails and cached results."""

@@ -1,0 +1,110 @@
+"""What every operation shares: the study's folder, its lock, and keeping results current."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from dayprint.errors import BusyError
+from dayprint.fields import Fields
+from dayprint.memory import plain_memory_faults
+from dayprint.progress import Progress
+from dayprint.stages.analyse import locations, read_table, refresh
+from dayprint.stages.assign import assign_people
+from dayprint.stages.publish import finish_deletions, is_published, publish
+from dayprint.store import Store, open_store
+from dayprint.vision.weights import ModelFiles
+
+_FRAMES_KEPT = 32
+
+
+@dataclass
+class Workspace:
+    folder: Path
+    models: ModelFiles
+    progress: Progress
+    publish_changes: bool
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    """Threads of one process wait their turn; another process is told that the study is busy."""
+    _frames: dict[tuple[str, str | None], tuple[list[Path], pl.DataFrame]] = field(
+        default_factory=dict
+    )
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        with plain_memory_faults(), open_store(self.folder) as store:
+            yield store
+
+    @contextmanager
+    def writing(self, *, create: bool = False) -> Iterator[Store]:
+        with (
+            self.lock,
+            plain_memory_faults(),
+            open_store(self.folder, write=True, create=create) as store,
+        ):
+            finish_deletions(store)
+            yield store
+
+    @contextmanager
+    def editing(self) -> Iterator[Store]:
+        """One transaction, after which the later stages follow what it changed."""
+        with self.writing() as store:
+            with store.transaction():
+                yield store
+            self.follow(store)
+
+    def follow(self, store: Store) -> None:
+        if finish_deletions(store):
+            self._frames = {}
+        assign_people(store)
+        if self.publish_changes:
+            publish(store, self.progress)
+
+    def publish(self) -> None:
+        with self.writing() as store:
+            if not is_published(store):
+                assign_people(store)
+                publish(store, self.progress)
+
+    def table(self, name: str, wearer: str | None = None) -> pl.DataFrame:
+        if name == "profiles" and wearer is not None:  # A rank means something only among all.
+            with self.reading() as store:
+                return self.table(name).filter(wearer=store.wearers.one(wearer).name)
+        try:
+            return self._remembered(name, wearer)
+        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
+            with self.lock:
+                return self._remembered(name, wearer)
+
+    def current(self, wearer: str | None) -> tuple[list[Path], Fields]:
+        """Where the results of one wearer, or of all, lie. Hold `lock` while reading them."""
+        with self.reading() as store:
+            chosen, fields = store.wearers.chosen(wearer), store.state.fields
+            places, is_scrub_due = locations(store, chosen), store.state.is_scrub_due
+        if is_scrub_due:  # What was forgotten must not outlast a crash, whoever comes next.
+            with self.writing():
+                pass
+        if all(place.exists() for place in places):
+            return places, fields
+        try:
+            with self.lock, plain_memory_faults(), open_store(self.folder, lock=True) as store:
+                refresh(store, self.progress)
+        except BusyError:
+            # While another process labels, the results from before it began are the best there are.
+            earlier = [old for one in chosen for old in places[0].parent.glob(f"{one.id}-*")]
+            if len(earlier) != len(chosen):
+                raise
+            return earlier, fields
+        return self.current(wearer)
+
+    def _remembered(self, name: str, wearer: str | None) -> pl.DataFrame:
+        places, fields = self.current(wearer)
+        known = self._frames.get((name, wearer))
+        if known is None or known[0] != places:
+            known = places, read_table(places, name, fields)
+            recent = list(self._frames.items())[-_FRAMES_KEPT:]
+            self._frames = dict(recent) | {(name, wearer): known}
+        return known[1].clone()

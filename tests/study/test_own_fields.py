@@ -1,0 +1,47 @@
+"""A field of a study's own is stored, corrected, timed, tabled and exported like any other."""
+
+import polars as pl
+import pytest
+
+from dayprint import InputError
+
+SECOND = {"wearer": "second"}  # A rocket, a cat, a cup of coffee and an astronaut, a minute apart.
+
+
+@pytest.fixture
+def scheme(tmp_path):
+    (path := tmp_path / "scheme.txt").write_text(
+        "yes: a cat\nno: a rocket\nno: a cup\nno: a woman\n"
+    )
+    return path
+
+
+def test_an_own_field_goes_everywhere(study, scheme, tmp_path):
+    before = study.table("photos")
+    study.codes.use(scheme, field="Pet seen")
+    study.correct("2026-03-02 09:03", "2026-03-02 09:03", pet_seen="unsure", **SECOND)
+    photos = study.table("photos", **SECOND)
+    assert photos["pet_seen"].to_list() == ["no", "yes", "no", "unsure"]
+    assert photos["pet_seen_by"].to_list() == ["model"] * 3 + ["person"]
+    used = study.table("time_use", **SECOND).filter(kind="pet_seen")
+    assert used.select("label", "minutes").rows() == [("no", 1.5), ("unsure", 0.5), ("yes", 1)]
+    assert "pet_seen" in pl.read_csv(study.folder / "tables" / "events.csv")
+
+    (tmp_path / "t.csv").write_text("time,Pet seen\n2026-03-09 08:00,yes\n")
+    study.run(tmp_path / "t.csv", **SECOND)
+    assert study.table("photos", **SECOND).select("pet_seen", "pet_seen_by").row(-1) == (
+        "yes",
+        "table",
+    )
+    study.export(tmp_path / "out")
+    dictionary = pl.read_csv(tmp_path / "out" / "tables" / "data_dictionary.csv")
+    assert dictionary.filter(table="photos", column="pet_seen").height == 1
+
+    study.codes.use(None, field="pet_seen")
+    assert study.table("photos").columns == before.columns
+
+
+@pytest.mark.parametrize("name", ["time", "state", "place", "objects", "first_activity", "a=b", ""])
+def test_a_name_that_cannot_be_a_fields_is_refused(study, scheme, name):
+    with pytest.raises(InputError, match="name"):
+        study.codes.use(scheme, field=name)

@@ -1,0 +1,109 @@
+"""The files on disk are all old or all new, and reading changes nothing."""
+
+import os
+import shutil
+
+import polars as pl
+import pytest
+from command import csv_tables, dayprint, files_of
+from photo_days import write_photos
+
+from dayprint import DayprintError, Study
+from dayprint.store import open_store
+from dayprint.vision.weights import ModelFiles, RefusedError
+
+
+@pytest.mark.parametrize("name", ["company.csv", "patterns.csv", "worn.csv"])
+def test_a_table_that_cannot_be_replaced_is_named_and_the_old_ones_stay(study, monkeypatch, name):
+    before, replace = (
+        (csv_tables(study.folder), (study.folder / "report.html").read_bytes()),
+        os.replace,
+    )
+
+    def held(source, target):
+        if str(target) == str(study.folder / "tables" / name):
+            raise PermissionError(
+                13, "It is open in another program", str(source), None, str(target)
+            )
+        replace(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(DayprintError) as fault:
+        patch.setattr(os, "replace", held)
+        study.correct("2026-03-02", "2026-03-02", activity="knitting", wearer="first")
+    assert str(study.folder / "tables" / name) in str(fault.value)
+    assert (csv_tables(study.folder), (study.folder / "report.html").read_bytes()) == before
+    study.publish()
+    assert b"knitting" in csv_tables(study.folder)["photos.csv"]
+
+
+def test_reading_never_changes_the_database(study):
+    with open_store(study.folder, write=True) as store:  # As after a kill, just after labelling.
+        faces = store.faces.read(wearer := store.wearers.one("first"))
+        store.faces.assign(faces.select("face", person=None, group=None, variation=None))
+        store.photos.update(pl.DataFrame({"id": faces["photo_id"], "change": None}))
+        store.wearers.touch(wearer)
+    shutil.rmtree(study.folder / "cache")
+    before = (study.folder / "study.sqlite").read_bytes()
+    seen = study.table("faces")
+    assert seen["person"].count() > 0
+    study.wearers()
+    study.people.likely_merges(wearer="first")
+    study.search(like=seen["key"][0])
+    study.preview(wearer="first", shifts=["2026-03-02=+1h"])
+    assert (study.folder / "study.sqlite").read_bytes() == before
+    study.run()
+    assert study.table("faces").equals(seen)
+
+
+def test_a_wearers_profile_is_ranked_among_all(demo):
+    everyone = demo.table("profiles")
+    last = everyone.filter(trait="people_per_day", rank=3)["wearer"].item()
+    own = demo.table("profiles", wearer=last.upper())
+    assert own.equals(everyone.filter(wearer=last))
+
+
+def test_a_mistyped_keyword_is_named_as_the_callers(demo):
+    with pytest.raises(TypeError, match=r"Study\.run\(\) got an unexpected keyword .*timezone"):
+        demo.run(timezone="UTC")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX limit")
+def test_a_full_export_disk_is_not_blamed_on_the_study(study, tmp_path):
+    study.export(tmp_path / "first")
+    full = """
+import dayprint.sharing.export as e, resource as r
+write = e._write_tables
+e._write_tables = lambda *a: (r.setrlimit(r.RLIMIT_FSIZE, (999, 999)), write(*a))
+"""
+    said = dayprint("export", tmp_path / "out", "--study", study.folder, before=full, status=2)
+    assert f"Cannot write {tmp_path / 'out'}" in said
+    assert str(study.folder) not in said
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["first", "study"]
+
+
+def test_wearers_who_name_each_other_are_not_exported_by_their_codes(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "wearer,start,end,people\n"
+        "P017,2026-03-02 09:00,2026-03-02 10:00,P042|P001\n"
+        "P042,2026-03-02 09:00,2026-03-02 10:00,P017\n"
+    )
+    study = Study(tmp_path / "study")
+    study.run(tmp_path / "t.csv")
+    study.export(tmp_path / "out")
+    texts = [text for name, text in files_of(tmp_path / "out").items() if "parquet" not in name]
+    named = [name for name in (b"P017", b"P042") if any(name in text for text in texts)]
+    assert named == []
+    people = pl.read_parquet(tmp_path / "out" / "tables" / "people.parquet")
+    assert sorted(people["person"]) == ["C001", "C001", "C002"]
+
+
+def test_models_that_labelled_nothing_are_chosen_afresh(intel, tmp_path, monkeypatch):
+    def refuse(self, key):
+        raise RefusedError("The hub refused it.")
+
+    write_photos(tmp_path / "card", ["astronaut"])
+    study = Study(tmp_path / "study")
+    with monkeypatch.context() as patch, pytest.raises(RefusedError):
+        patch.setattr(ModelFiles, "get", refuse)
+        study.run(tmp_path / "card")
+    assert study.run().face_models == "yunet+intel"
