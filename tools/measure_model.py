@@ -1,9 +1,10 @@
-"""Remake the activation ranges and prompt embeddings in `dayprint/vision/measured`.
+"""Remake the activation ranges, prompt embeddings and mean photo in `dayprint/vision/measured`.
 
     python -m tools.measure_model ranges    # needs DAYPRINT_TEST_DATA
     python -m tools.measure_model prompts   # after any change to a prompt or a vocabulary
+    python -m tools.measure_model mean      # needs DAYPRINT_TEST_DATA
 
-Either changes what new photos are labelled, so note it in the changelog.
+Each changes what new photos are labelled, so note it in the changelog.
 """
 
 import os
@@ -14,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from dayprint.pictures import decode
-from dayprint.vision import encoder, labels
+from dayprint.vision import encoder, evidence, labels
 from dayprint.vision.layers import Layers
 from dayprint.vision.runtime import compile_model
 from dayprint.vision.siglip import image_graph
@@ -59,5 +60,14 @@ def measure_prompts():
     np.savez_compressed(labels.PROMPT_EMBEDDINGS, **embedded)
 
 
+def measure_mean():
+    """The mean embedding of assorted photos, none of them from a worn camera."""
+    data = Path(os.environ["DAYPRINT_TEST_DATA"])
+    encode = encoder.ImageEncoder(ModelFiles(), "fp32")
+    paths = sorted([*data.glob("coco/*.jpg"), *data.glob("wider/*.jpg")])
+    mean = np.mean([encode(decode(path).pixels) for path in paths], axis=0)
+    np.save(evidence.MEAN_PHOTO, np.float16(mean))
+
+
 if __name__ == "__main__":
-    {"ranges": measure_ranges, "prompts": measure_prompts}[sys.argv[1]]()
+    {"ranges": measure_ranges, "prompts": measure_prompts, "mean": measure_mean}[sys.argv[1]]()

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dayprint.vocabulary import ACTIVITIES, OBJECTS, SCENES, SETTING_OF
+from dayprint.vocabulary.looks import LOOKS
 
 Floats = NDArray[np.float32]
 
@@ -46,6 +47,7 @@ def prompts() -> dict[str, dict[str, list[str]]]:
         },
         "objects": {name: _looks(_one(name)) for name in OBJECTS},
         "background": {name: _looks(name) for name in _BACKGROUNDS},
+        "looks": {look: [f"this is a photo of {look}."] for look in LOOKS},
     }
 
 
@@ -59,7 +61,7 @@ def best_labels(kind: str, embeddings: Floats) -> list[str]:
     """The likeliest `scene` or `activity` for each row."""
     if kind == "activity":
         activities = list(ACTIVITIES)
-        return [activities[index] for index in (embeddings @ _embedded(kind).T).argmax(axis=1)]
+        return [activities[index] for index in (embeddings @ embedded(kind).T).argmax(axis=1)]
     # All scenes together tell indoors from outdoors better than the likeliest one does.
     probabilities = scene_probabilities(embeddings)
     indoors = probabilities[:, _INDOOR].sum(axis=1, keepdims=True) > 0.5
@@ -67,13 +69,13 @@ def best_labels(kind: str, embeddings: Floats) -> list[str]:
 
 
 def scene_probabilities(embeddings: Floats) -> Floats:
-    return _softmax(LOGIT_SCALE * embeddings @ _embedded("scene").T)
+    return softmax(LOGIT_SCALE * embeddings @ embedded("scene").T)
 
 
 def object_probabilities(embeddings: Floats) -> Floats:
     """A row for each embedding, and a column for each of OBJECTS. Backgrounds have the rest."""
-    choices = np.vstack([_embedded("objects"), _embedded("background")])
-    return _softmax(LOGIT_SCALE / 2 * embeddings @ choices.T)[:, : len(OBJECTS)]
+    choices = np.vstack([embedded("objects"), embedded("background")])
+    return softmax(LOGIT_SCALE / 2 * embeddings @ choices.T)[:, : len(OBJECTS)]
 
 
 def object_scores(with_windows: Floats) -> Floats:
@@ -89,12 +91,13 @@ def objects_in(with_windows: Floats) -> list[str]:
 
 
 @cache
-def _embedded(kind: str) -> Floats:
+def embedded(kind: str) -> Floats:
+    """A row for each label of one kind in `prompts`."""
     with np.load(PROMPT_EMBEDDINGS) as stored:
         return np.asarray(stored[kind], np.float32)
 
 
-def _softmax(logits: Floats) -> Floats:
+def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)
 

@@ -106,3 +106,17 @@ _GROUPS = {
 SETTING_OF = {scene: setting for (setting, _), names in _GROUPS.items() for scene in names.split()}
 PLACE_OF = {scene: place for (_, place), names in _GROUPS.items() for scene in names.split()}
 SCENES = tuple(sorted(PLACE_OF))
+
+_EVERYDAY = """
+    airplane_cabin airport_terminal alley apartment_building/outdoor bar bathroom beach bedroom
+    bookstore building_facade bus_interior cafeteria campus car_interior classroom clothing_store
+    coffee_shop computer_room conference_room corridor crosswalk department_store dining_room
+    downtown driveway drugstore elevator/door elevator_lobby entrance_hall fastfood_restaurant
+    food_court forest_path general_store/indoor gymnasium/indoor home_office house kitchen lawn
+    lecture_room library/indoor living_room lobby office office_cubicles park parking_garage/indoor
+    parking_lot patio plaza promenade pub/indoor residential_neighborhood restaurant
+    restaurant_patio shopfront shopping_mall/indoor staircase street subway_station/platform
+    supermarket television_room train_interior train_station/platform
+"""
+EVERYDAY_SCENES = frozenset(_EVERYDAY.split())
+"""Those in which most people spend most of their time. The rest need more evidence."""

@@ -1,0 +1,122 @@
+"""One day's photos to the labels of their events."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from dayprint.reading import scores
+from dayprint.reading.chain import Floats, Ints, best_path
+from dayprint.reading.events import RUN, place_and_setting
+from dayprint.reading.steps import Steps
+from dayprint.reading.tuning import Tuning
+from dayprint.vocabulary import PLACE_OF, SCENES, SETTING_OF
+from dayprint.vocabulary.looks import OTHER
+from dayprint.vocabulary.situations import ONLY_SCENE, SITUATIONS, Situation
+
+Scheme = tuple[Sequence[str], Floats]
+"""A study's own labels, and for each photo a log-likelihood of each."""
+
+LEAST_SAY = 0.2
+"""Where no photo of a run has this much say, nothing is known of it but the setting."""
+_INDEPENDENT_STEPS = 2
+"""An event's photos share their mistakes, so they give no more confidence than this many would."""
+_LABELS = dict.fromkeys(("activity", "scene", "place", "setting"), pl.String())
+
+
+def read_day(
+    photos: pl.DataFrame,
+    embeddings: Floats,
+    sketches: NDArray[np.uint8],
+    evidence: pl.DataFrame,
+    schemes: Mapping[str, Scheme] | None = None,
+    tuning: Tuning | None = None,
+) -> pl.DataFrame:
+    """Each photo's `id`, `activity`, `scene`, `place`, `setting`, `confidence` and `person_near`.
+
+    `photos` are the timeline's usable rows that have pictures. The next three arguments have a row
+    for each, `evidence` from `vision.evidence.weigh`. A scheme replaces the activity or the scene,
+    or adds a column. Every meal is `together` until `alone_or_together` has had its turn.
+    """
+    schemes, tuning = schemes or {}, tuning or Tuning()
+    seconds = photos["instant"].dt.epoch("ms").to_numpy() / 1000
+    schema = _LABELS | {"confidence": pl.Float64()} | dict.fromkeys(schemes, pl.String())
+    runs = [pl.DataFrame(schema=schema)]
+    for run in _runs_of(photos.select(RUN).to_series().to_numpy()):
+        own = {field: (labels, fits[run]) for field, (labels, fits) in schemes.items()}
+        steps = Steps(seconds[run])
+        read = _read_run(steps, embeddings[run], sketches[run], evidence[run], own, tuning)
+        runs.append(read[steps.of_photo])
+    return pl.concat(runs).select(photos["id"], pl.all(), evidence["person_near"])
+
+
+def _read_run(
+    steps: Steps,
+    embeddings: Floats,
+    sketches: NDArray[np.uint8],
+    evidence: pl.DataFrame,
+    schemes: Mapping[str, Scheme],
+    tuning: Tuning,
+) -> pl.DataFrame:
+    """A row for each step."""
+    say = evidence.select("say").to_numpy()
+    changes = steps.change_odds(embeddings.astype(np.float32), tuning)
+    fits = tuning.trust * steps.mean(scores.situation_scores(evidence))
+    fits -= tuning.stillness * np.outer(steps.stillness(sketches), scores.MOVING)
+    path = best_path(steps.weight * fits, scores.FIRST, scores.MOVES, changes)
+
+    scenes = steps.mean(say * evidence["scene"].to_numpy())
+    events = _runs_of(path)
+    rows = [_describe(path[event.start], fits[event], scenes[event]) for event in events]
+    read = pl.DataFrame(rows, schema=[*_LABELS, "confidence"], orient="row")
+    read = read[np.repeat(np.arange(len(events)), [len(path[event]) for event in events])]
+    if say.max() < LEAST_SAY:
+        read = read.with_columns(**dict.fromkeys(("activity", "scene", "place"), pl.lit(OTHER)))
+
+    # A study's own labels change freely where the situation does, and elsewhere at a price.
+    changes[[event.start for event in events]] = 0
+    for field, (labels, own_scores) in schemes.items():
+        own_fits = tuning.trust * steps.mean(say * scores.bounded_log(softmax(own_scores, axis=1)))
+        even = np.full(len(labels), -np.log(len(labels)))
+        own_path = best_path(steps.weight * own_fits, even, even[:, None] + 0 * even, changes)
+        read = read.with_columns(pl.Series(field, labels).gather(own_path))
+        if field == "activity":
+            read = read.with_columns(confidence=_own_confidence(own_path, own_fits))
+        if field == "scene":
+            read = read.with_columns(**place_and_setting(pl.col("scene")))
+    return read
+
+
+def _describe(state: int, fits: Floats, scenes: Floats) -> tuple[str, str, str, str, float]:
+    situation = SITUATIONS[state]
+    chances = _chances(fits, scores.FIRST)
+    of_activity = chances[scores.ACTIVITY == scores.ACTIVITY[state]].sum()
+    scene = _best_scene(situation, scenes.sum(axis=0))
+    return situation.activity, scene, situation.place, situation.setting, float(of_activity)
+
+
+def _best_scene(situation: Situation, support: Floats) -> str:
+    if situation.activity in ONLY_SCENE:
+        return ONLY_SCENE[situation.activity]
+    ranked = (SCENES[index] for index in np.argsort(-support, kind="stable"))
+    here = situation.setting, situation.place
+    return next(scene for scene in ranked if (SETTING_OF[scene], PLACE_OF[scene]) == here)
+
+
+def _own_confidence(path: Ints, fits: Floats) -> Floats:
+    confidence = np.empty(len(path))
+    for event in _runs_of(path):
+        confidence[event] = _chances(fits[event], 0)[path[event.start]]
+    return confidence
+
+
+def _chances(fits: Floats, prior: Floats | float) -> Floats:
+    """Of each state, for a whole event."""
+    return np.asarray(softmax(prior + min(len(fits), _INDEPENDENT_STEPS) * fits.mean(axis=0)))
+
+
+def _runs_of(numbers: Ints) -> list[slice]:
+    starts = np.flatnonzero(np.diff(numbers.astype(np.int64), prepend=-1)).tolist()
+    return list(map(slice, starts, [*starts[1:], len(numbers)]))
