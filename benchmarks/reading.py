@@ -104,13 +104,14 @@ def load_stills(folder, precision, cache=None):
     return Stream(photos, embeddings, sketches).timed(np.arange(len(paths)) * 3600)
 
 
-def read(stream, tuning=None):
+def read(stream, tuning=None, schemes=lambda embeddings: {}):
     """The whole reading, with no help from faces."""
     photos = build_timeline(stream.photos)
     days = []
     for day in photos.partition_by("day"):
         own = stream[day["id"].to_numpy()]
-        days.append(read_day(day, own.embeddings, own.sketches, weigh(own.embeddings), {}, tuning))
+        evidence, own_labels = weigh(own.embeddings), schemes(own.embeddings)
+        days.append(read_day(day, own.embeddings, own.sketches, evidence, own_labels, tuning))
     photos = photos.drop("activity", "scene", "place", "setting").join(
         pl.concat(days), "id", maintain_order="left"
     )

@@ -8,7 +8,7 @@ ALONE = "drinking/eating alone"
 MEALS = ("eating together", "drinking together", ALONE)
 _AT_TABLE = (*MEALS, "talking", "socializing")
 
-SURELY_NEAR = 0.8
+SURELY_NEAR = 0.6
 SHARED = 0.2
 """A sitting is shared when this share of its photos is in company or shows a person near."""
 

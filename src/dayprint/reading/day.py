@@ -19,8 +19,8 @@ from dayprint.vocabulary.situations import ONLY_SCENE, SITUATIONS, Situation
 Scheme = tuple[Sequence[str], Floats]
 """A study's own labels, and for each photo a log-likelihood of each."""
 
-LEAST_SAY = 0.2
-"""Where no photo of a run has this much say, nothing is known of it but the setting."""
+SHOWS_SOMETHING = 0.4
+"""Far from any photo with this much say, nothing is known but the setting."""
 _INDEPENDENT_STEPS = 2
 """An event's photos share their mistakes, so they give no more confidence than this many would."""
 _LABELS = dict.fromkeys(("activity", "scene", "place", "setting"), pl.String())
@@ -72,8 +72,11 @@ def _read_run(
     rows = [_describe(path[event.start], fits[event], scenes[event]) for event in events]
     read = pl.DataFrame(rows, schema=[*_LABELS, "confidence"], orient="row")
     read = read[np.repeat(np.arange(len(events)), [len(path[event]) for event in events])]
-    if say.max() < LEAST_SAY:
-        read = read.with_columns(**dict.fromkeys(("activity", "scene", "place"), pl.lit(OTHER)))
+    known = pl.Series(steps.within_reach(say.ravel() >= SHOWS_SOMETHING))
+    read = read.with_columns(
+        pl.when(known).then(pl.col("activity", "scene", "place")).otherwise(pl.lit(OTHER)),
+        pl.when(known).then("confidence").otherwise(0.0),
+    )
 
     # A study's own labels change freely where the situation does, and elsewhere at a price.
     changes[[event.start for event in events]] = 0

@@ -9,12 +9,10 @@ from dayprint.vocabulary.situations import ON_THE_MOVE, SITUATIONS
 
 STRAY = 0.03
 """The chance that a photo shows something unrelated, which bounds what one photo can prove."""
-SURROUNDINGS = 0.5
-"""How often a photo shows only the place, beside how often it shows the activity."""
 OCCASIONAL = 0.15
-"""How likely an occasional situation is, beside a usual one."""
+"""How likely an occasional situation is, beside a usual one, and a rare one beside that."""
 DOUBT = 0.3
-"""What an occasional situation pays at every step, since a misread view is misread throughout."""
+"""What each degree of rarity costs at every step, since a misread view is misread throughout."""
 SAME_PLACE = 10
 """How much likelier the next situation is for being in the same place."""
 
@@ -22,9 +20,9 @@ ACTIVITY = np.array([list(ACTIVITY_LOOKS).index(one.activity) for one in SITUATI
 PLACE = np.array([list(PLACE_LOOKS).index((one.setting, one.place)) for one in SITUATIONS])
 MOVING = np.array([one.activity in ON_THE_MOVE for one in SITUATIONS])
 _INDOOR = np.array([one.setting == "indoor" for one in SITUATIONS])
-_USUAL = np.array([one.usual for one in SITUATIONS])
+_RARITY = np.array([one.rarity for one in SITUATIONS], np.float32)
 
-_prior = np.where(_USUAL, 1, OCCASIONAL)
+_prior = OCCASIONAL**_RARITY
 _moves = _prior[:, None] * np.where(PLACE[:, None] == PLACE, SAME_PLACE, 1)
 FIRST = np.log(_prior / _prior.sum())
 MOVES = np.log(_moves / _moves.sum(axis=0))
@@ -34,11 +32,12 @@ def situation_scores(evidence: pl.DataFrame) -> Floats:
     """Log-likelihoods: a row for each photo, and a column for each of SITUATIONS."""
     activity, place = evidence["activity"].to_numpy(), evidence["place"].to_numpy()
     say, indoor = evidence.select("say").to_numpy(), evidence.select("indoor").to_numpy()
-    doing = bounded_log(activity[:, ACTIVITY] + SURROUNDINGS * place[:, PLACE])
-    where = bounded_log(place)[:, PLACE]
+    # A view of the room fits whatever is done there, and a close-up of the doing fits any room.
+    doing = bounded_log(activity[:, ACTIVITY] + place[:, PLACE])
+    where = bounded_log(place + activity.mean(axis=1, keepdims=True))[:, PLACE]
     # Sky and ceiling have no say on the rest, but do tell outdoors from indoors.
     setting = np.log(np.where(_INDOOR, indoor, 1 - indoor) + STRAY)
-    return np.asarray(say * (doing + where) + setting - DOUBT * ~_USUAL)
+    return np.asarray(say * (doing + where) + setting - DOUBT * _RARITY)
 
 
 def bounded_log(likelihoods: Floats) -> Floats:

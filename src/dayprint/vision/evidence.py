@@ -16,7 +16,7 @@ MEAN_PHOTO = Path(__file__).parent / "measured" / "mean_photo.npy"
 
 SHARPNESS = 70
 """From a cosine to a log-likelihood. The model's own scale trusts a worn camera's photo too far."""
-CENTRING = 0.7
+CENTRING = 0.5
 """The share of a prompt's likeness to the mean photo that is put down to its wording."""
 RARE_SCENE = 0.05
 """How likely a scene is beforehand, beside an everyday one."""

@@ -86,7 +86,7 @@ _ACTIVITIES = {
         a presentation slide projected on a wall; rows of students in a classroom;
         a speaker at a lectern on a stage; a conference talk in a dark room;
         taking notes during a lecture; a panel of speakers in front of an audience;
-        a laptop on my desk in a lecture theatre; a lecturer in front of a class;
+        a tiered lecture theatre; a lecturer in front of a class;
         a whiteboard at the front of a classroom; an audience seated in rows
     """,
     "meeting": """

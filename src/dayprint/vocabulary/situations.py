@@ -30,8 +30,6 @@ _USUAL = {
     "drinking together": [_CAFE, _TERRACE],
     "eating together": [_CAFE, _TERRACE, _HOME],
     "socializing": [_CAFE, _HOME],
-    "attending a seminar": [_SCHOOL],
-    "meeting": [_OFFICE],
     "reading": [_HOME],
     "TV": [_HOME],
     "cleaning and chores": [_HOME],
@@ -40,7 +38,6 @@ _USUAL = {
     "shopping": [_SHOP],
     "talking": [_OFFICE, _HOME, _CAFE, _TERRACE, _TOWN],
     "resting": [_HOME],
-    "mobile": [_HOME],
 }
 _OCCASIONAL = {
     "public transport": [_ROAD],
@@ -50,31 +47,31 @@ _OCCASIONAL = {
     "drinking together": [_HOME, _OFFICE, _GARDEN, _PARK],
     "eating together": [_OFFICE, _GARDEN, _PARK],
     "socializing": [_TERRACE, _GARDEN, _PARK, _TOWN, _HALL, _SPORT],
-    "attending a seminar": [_OFFICE],
-    "meeting": [_SCHOOL, _WORKPLACE],
+    "attending a seminar": [_SCHOOL, _OFFICE],
+    "meeting": [_OFFICE, _SCHOOL, _WORKPLACE],
     "reading": [_OFFICE, _SCHOOL, _CAFE, _TRANSPORT, _PARK, _GARDEN],
     "cleaning and chores": [_GARDEN, _WORKPLACE],
     "working": [_SCHOOL, _CAFE, _WORKPLACE, _TRANSPORT],
-    "cooking": [_WORKPLACE],
     "shopping": [_TOWN],
     "talking": [_HALL, _SCHOOL, _SHOP, _WORKPLACE, _PARK, _GARDEN, _NATURE],
     "resting": [_TOWN, _PARK, _GARDEN, _NATURE],
-    "mobile": [_OFFICE, _HALL, _CAFE, _TERRACE, _TRANSPORT, _TOWN, _PARK],
-    "plane": [_TRANSPORT],
+    "mobile": [_HOME, _OFFICE, _HALL, _CAFE, _TERRACE, _TRANSPORT, _TOWN, _PARK],
     OTHER: [_HOME, _SCHOOL, _SPORT, _WORKPLACE, _PARK, _GARDEN, _NATURE, _LANDMARK, _SITE],
 }
+_RARE = {"plane": [_TRANSPORT], "cooking": [_WORKPLACE, _GARDEN]}
 
 
 class Situation(NamedTuple):
     activity: str
     setting: str
     place: str
-    usual: bool
+    rarity: int
+    """0 for usual, 1 for occasional and 2 for rare."""
 
 
 SITUATIONS = tuple(
-    Situation(activity, setting, place, usual)
-    for usual, places_of in ((True, _USUAL), (False, _OCCASIONAL))
+    Situation(activity, setting, place, rarity)
+    for rarity, places_of in enumerate((_USUAL, _OCCASIONAL, _RARE))
     for activity, places in places_of.items()
     for setting, place in places
 )
