@@ -17,23 +17,26 @@ import polars as pl
 
 from dayprint.pictures import decode
 from dayprint.reading import Tuning, alone_or_together, find_events, read_day
+from dayprint.reading.company import SURELY_NEAR
 from dayprint.timeline import build_timeline
 from dayprint.vision import labels, quality
 from dayprint.vision.encoder import PRECISIONS, ImageEncoder, shrink
-from dayprint.vision.evidence import weigh
+from dayprint.vision.evidence import likeness, weigh
 from dayprint.vision.runtime import cores
 from dayprint.vision.weights import ModelFiles
+from dayprint.vocabulary import ACTIVITIES
 
 START = datetime(2026, 3, 2, 5)
 GRID = [Tuning(*numbers) for numbers in product((4, 10, 25), (0.5, 0.9, 1.5), (0, 1.5, 3), (0, 2))]
 ACTIVITY_RIGHT = pl.col("activities").list.contains(pl.col("activity"))
+AT_WORK = pl.col("activities").list.contains("working")
 PLACE_RIGHT = pl.col("places").list.contains(pl.col("place"))
 
 
 @dataclass(frozen=True)
 class Stream:
     photos: pl.DataFrame
-    """`time`, `episode`, and the `activities` and `places` that count as right."""
+    """`time`, `episode`, `company`, and the `activities` and `places` that count as right."""
     embeddings: np.ndarray
     sketches: np.ndarray
 
@@ -81,6 +84,7 @@ def load_stream(folder, precision, cache=None):
         .join_asof(episodes, left_on="name", right_on="first")
         .select(
             time=pl.lit(START.date()).dt.combine(name.str.to_time("%H%M%S")),
+            company=pl.when(name <= pl.col("last")).then("company"),
             episode=pl.when(name <= pl.col("last")).then("episode"),
             activities=pl.when(name <= pl.col("last")).then(pl.col("activity").str.split("|")),
             places=pl.when(name <= pl.col("last")).then(pl.col("place").str.split("|")),
@@ -129,7 +133,7 @@ def rightness(photos):
 
 
 def episodes_right(photos):
-    """Of episodes of five photos or more: how many have a right majority, and how many there are."""
+    """Of the episodes of five photos or more: those with a right majority, and all of them."""
     majorities = (
         photos.drop_nulls("episode")
         .group_by("episode")
@@ -153,9 +157,9 @@ def spliced(stream):
     """Three minutes of each episode, set within each long episode of another activity."""
     gap = np.median(np.diff(stream.seconds))
     length, side = int(np.ceil(180 / gap)), int(np.ceil(300 / gap))
-    episodes = stream.rows_of_episodes()
+    episodes, activities = stream.rows_of_episodes(), stream.photos["activities"].to_list()
     for short, long in product(episodes, episodes):
-        shared = set.intersection(*(set(stream.photos[int(e[0]), "activities"]) for e in (short, long)))
+        shared = set(activities[short[0]]) & set(activities[long[0]])
         if len(short) >= length and len(long) >= 2 * side and not shared:
             piece = short[(len(short) - length) // 2 :][:length]
             rows = np.concatenate([long[:side], piece, long[side : 2 * side]])
@@ -174,7 +178,9 @@ def heading(*cells):
 
 
 def print_accuracy(streams_at):
-    heading("Stream", "Precision", "Reading", "Activities", "Places", "Episodes", "Minutes", "Changes")
+    heading(
+        "Stream", "Precision", "Reading", "Activities", "Places", "Episodes", "Minutes", "Changes"
+    )
     for precision, streams in streams_at.items():
         for (name, stream), (how, reader) in product(
             streams.items(), {"photo": read_alone, "events": read}.items()
@@ -188,11 +194,10 @@ def print_accuracy(streams_at):
 
 def print_stills(stills_at):
     heading("Precision", "Reading", "All stills", "Those of work")
-    at_work = pl.col("activities").list.contains("working")
     for (precision, stills), (how, reader) in product(
         stills_at.items(), {"photo": read_alone, "events": read}.items()
     ):
-        right = reader(stills).drop_nulls("activities").select(at_work, right=ACTIVITY_RIGHT)
+        right = reader(stills).drop_nulls("activities").select(AT_WORK, right=ACTIVITY_RIGHT)
         parts = right["right"], right.filter("activities")["right"]
         row(f"`{precision}`", how, *(f"{part.sum()} of {len(part)}" for part in parts))
 
@@ -205,7 +210,9 @@ def print_held_out(streams):
     }
     for name, own in scores.items():
         best = (sum(scores.values()) - own).sum(axis=1).argmax()
-        ranges = (f"{low:.2f} to {high:.2f}" for low, high in zip(own.min(0), own.max(0), strict=True))
+        ranges = (
+            f"{low:.2f} to {high:.2f}" for low, high in zip(own.min(0), own.max(0), strict=True)
+        )
         row(f"`{name}`", *own[best], ", ".join(map(str, vars(GRID[best]).values())), *ranges)
 
 
@@ -223,11 +230,38 @@ def print_robustness(streams):
 
 
 def print_confidence(streams):
-    heading("Confidence", "Photos", "Activities right")
-    photos = pl.concat(map(read, streams.values())).drop_nulls("activities")
-    for low, high in ((0, 0.4), (0.4, 0.7), (0.7, 1)):
+    """Over whole and thinned streams, since the whole ones alone make too few mistakes."""
+    heading("Confidence", "Photos", "Activities", "Places")
+    parts = [slice(first, None, step) for step in (1, 2, 4) for first in range(step)]
+    photos = pl.concat(read(stream[part]) for stream in streams.values() for part in parts)
+    photos = photos.drop_nulls("activities")
+    for low, high in ((0, 0.25), (0.25, 0.5), (0.5, 0.75), (0.75, 1)):
         band = photos.filter(pl.col("confidence").is_between(low, high, "right"))
-        row(f"{low} to {high}", band.height, rightness(band)[0])
+        row(f"{low} to {high}", band.height, *rightness(band))
+
+
+def print_own_vocabulary(streams):
+    """The prompts of the per-photo reading, given as if they were a study's own."""
+    heading("Stream", "Each photo alone", "As events")
+
+    def schemes(embeddings):
+        return {"activity": (list(ACTIVITIES), likeness(embeddings, labels.embedded("activity")))}
+
+    for name, stream in streams.items():
+        readings = read_alone(stream), read(stream, schemes=schemes)
+        row(f"`{name}`", *(rightness(photos)[0] for photos in readings))
+
+
+def print_person_near(streams):
+    heading("Stream", "Company", "Photos", "With a person near")
+    for name, stream in streams.items():
+        judged = read(stream).drop_nulls("company").group_by("company")
+        for cells in (
+            judged.agg(pl.len(), (pl.col("person_near") >= SURELY_NEAR).mean())
+            .sort("company")
+            .rows()
+        ):
+            row(f"`{name}`", *cells)
 
 
 def print_speed(stream, days=70, photos_a_day=1430):
@@ -257,6 +291,8 @@ def main():
     print_held_out(streams)
     print_robustness(streams)
     print_confidence(streams)
+    print_own_vocabulary(streams)
+    print_person_near(streams)
     print_speed(streams[folders[0].name])
 
 

@@ -21,9 +21,10 @@ Scheme = tuple[Sequence[str], Floats]
 
 SHOWS_SOMETHING = 0.4
 """Far from any photo with this much say, nothing is known but the setting."""
-_INDEPENDENT_STEPS = 2
-"""An event's photos share their mistakes, so they give no more confidence than this many would."""
+_GROWTH = 0.25
+"""An event's photos share their mistakes, so confidence grows only with this power of its steps."""
 _LABELS = dict.fromkeys(("activity", "scene", "place", "setting"), pl.String())
+_SCHEMA = pl.Schema({**_LABELS, "confidence": pl.Float64()})
 
 
 def read_day(
@@ -42,8 +43,7 @@ def read_day(
     """
     schemes, tuning = schemes or {}, tuning or Tuning()
     seconds = photos["instant"].dt.epoch("ms").to_numpy() / 1000
-    schema = _LABELS | {"confidence": pl.Float64()} | dict.fromkeys(schemes, pl.String())
-    runs = [pl.DataFrame(schema=schema)]
+    runs = [pl.DataFrame(schema={**_SCHEMA, **dict.fromkeys(schemes, pl.String())})]
     for run in _runs_of(photos.select(RUN).to_series().to_numpy()):
         own = {field: (labels, fits[run]) for field, (labels, fits) in schemes.items()}
         steps = Steps(seconds[run])
@@ -67,57 +67,62 @@ def _read_run(
     fits -= tuning.stillness * np.outer(steps.stillness(sketches), scores.MOVING)
     path = best_path(steps.weight * fits, scores.FIRST, scores.MOVES, changes)
 
-    scenes = steps.mean(say * evidence["scene"].to_numpy())
     events = _runs_of(path)
+    scenes = steps.mean(say * evidence["scene"].to_numpy())
     rows = [_describe(path[event.start], fits[event], scenes[event]) for event in events]
-    read = pl.DataFrame(rows, schema=[*_LABELS, "confidence"], orient="row")
-    read = read[np.repeat(np.arange(len(events)), [len(path[event]) for event in events])]
+    event_of_step = np.repeat(range(len(events)), [event.stop - event.start for event in events])
     known = pl.Series(steps.within_reach(say.ravel() >= SHOWS_SOMETHING))
-    read = read.with_columns(
+    read = pl.DataFrame(rows, schema=_SCHEMA, orient="row")[event_of_step].with_columns(
         pl.when(known).then(pl.col("activity", "scene", "place")).otherwise(pl.lit(OTHER)),
         pl.when(known).then("confidence").otherwise(0.0),
     )
 
     # A study's own labels change freely where the situation does, and elsewhere at a price.
     changes[[event.start for event in events]] = 0
-    for field, (labels, own_scores) in schemes.items():
-        own_fits = tuning.trust * steps.mean(say * scores.bounded_log(softmax(own_scores, axis=1)))
-        even = np.full(len(labels), -np.log(len(labels)))
-        own_path = best_path(steps.weight * own_fits, even, even[:, None] + 0 * even, changes)
-        read = read.with_columns(pl.Series(field, labels).gather(own_path))
-        if field == "activity":
-            read = read.with_columns(confidence=_own_confidence(own_path, own_fits))
-        if field == "scene":
-            read = read.with_columns(**place_and_setting(pl.col("scene")))
+    for field, (labels, logits) in schemes.items():
+        fits = tuning.trust * steps.mean(say * scores.bounded_log(softmax(logits, axis=1)))
+        even = np.full((len(labels), len(labels)), -np.log(len(labels)))
+        path = best_path(steps.weight * fits, even[0], even, changes)
+        read = read.with_columns(**_own_columns(field, labels, path, fits))
     return read
 
 
 def _describe(state: int, fits: Floats, scenes: Floats) -> tuple[str, str, str, str, float]:
     situation = SITUATIONS[state]
     chances = _chances(fits, scores.FIRST)
-    of_activity = chances[scores.ACTIVITY == scores.ACTIVITY[state]].sum()
+    of_activity = chances[scores.ACTIVITY[state] == scores.ACTIVITY].sum()
+    of_place = chances[scores.PLACE[state] == scores.PLACE].sum()
+    confidence = float(np.sqrt(of_activity * of_place))
     scene = _best_scene(situation, scenes.sum(axis=0))
-    return situation.activity, scene, situation.place, situation.setting, float(of_activity)
+    return situation.activity, scene, situation.place, situation.setting, confidence
 
 
 def _best_scene(situation: Situation, support: Floats) -> str:
     if situation.activity in ONLY_SCENE:
         return ONLY_SCENE[situation.activity]
-    ranked = (SCENES[index] for index in np.argsort(-support, kind="stable"))
     here = situation.setting, situation.place
-    return next(scene for scene in ranked if (SETTING_OF[scene], PLACE_OF[scene]) == here)
+    possible = [(SETTING_OF[scene], PLACE_OF[scene]) == here for scene in SCENES]
+    return SCENES[int(np.where(possible, support, -1).argmax())]
 
 
-def _own_confidence(path: Ints, fits: Floats) -> Floats:
-    confidence = np.empty(len(path))
-    for event in _runs_of(path):
-        confidence[event] = _chances(fits[event], 0)[path[event.start]]
-    return confidence
+def _own_columns(
+    field: str, labels: Sequence[str], path: Ints, fits: Floats
+) -> Mapping[str, pl.Expr]:
+    """A scheme's field, and those that follow from it."""
+    chosen = pl.lit(pl.Series(labels).gather(path))
+    if field == "scene":
+        return {field: chosen} | place_and_setting(chosen)
+    if field == "activity":
+        confidence = np.empty(len(path))
+        for event in _runs_of(path):
+            confidence[event] = _chances(fits[event], 0)[path[event.start]]
+        return {field: chosen, "confidence": pl.lit(pl.Series(confidence))}
+    return {field: chosen}
 
 
 def _chances(fits: Floats, prior: Floats | float) -> Floats:
     """Of each state, for a whole event."""
-    return np.asarray(softmax(prior + min(len(fits), _INDEPENDENT_STEPS) * fits.mean(axis=0)))
+    return np.asarray(softmax(prior + len(fits) ** _GROWTH * fits.mean(axis=0)))
 
 
 def _runs_of(numbers: Ints) -> list[slice]:

@@ -21,8 +21,11 @@ _STILL_LAGS = (1, 3)
 _DETAIL_PIXELS = 1.5
 _FAINT_DETAIL = 6
 """In grey levels. Detail much fainter than this, as in a clear sky, matches nothing."""
-_CHANCE_MATCH = 0.2
-"""What nine in ten views of a walk stay below."""
+_CHANCE_MATCH = 0.22
+"""What nine in ten views of a walk stay below, where they are full of detail."""
+_MATCH_UNIT = 0.1
+_STILLNESS_RANGE = (-0.5, 2)
+"""A turning head also changes the view, so change proves less than stillness does."""
 
 
 class Steps:
@@ -53,7 +56,7 @@ class Steps:
         return np.asarray(np.log(expected_changes.clip(max=1)))
 
     def stillness(self, sketches: NDArray[np.uint8]) -> Floats:
-        """Up to 2 where a view lasts, and below 0 where it does not.
+        """Above 0 where a view lasts, below 0 where it does not, and 0 where it is featureless.
 
         A seated wearer sways, so sketches are matched at whichever shift suits them best.
         """
@@ -61,16 +64,16 @@ class Steps:
         side = np.eye(grey.shape[1], dtype=np.float32)
         blur = ndimage.gaussian_filter1d(side, _DETAIL_PIXELS, mode="nearest")
         detail = grey - blur.T @ grey @ blur
-        energy = (detail**2 + _FAINT_DETAIL**2).sum(axis=(1, 2), keepdims=True)
-        spectra = fft.rfft2(detail / np.sqrt(energy))
+        detail /= np.sqrt((detail**2 + _FAINT_DETAIL**2).sum(axis=(1, 2), keepdims=True))
+        spectra, strength = fft.rfft2(detail), np.linalg.norm(detail, axis=(1, 2))
         excess, compared = np.zeros(len(grey)), np.zeros(len(grey))
         for lag in _STILL_LAGS:
             match = fft.irfft2(spectra[lag:] * spectra[:-lag].conj()).max(axis=(1, 2))
+            by_chance = _CHANCE_MATCH * np.sqrt(strength[lag:] * strength[:-lag])
             for photos in (slice(lag, None), slice(None, -lag)):
-                excess[photos] += match / _CHANCE_MATCH - 1
+                excess[photos] += (match - by_chance) / _MATCH_UNIT
                 compared[photos] += 1
-        # A turning head also changes the view, so change proves less than stillness does.
-        return (2 * excess / compared.clip(min=1)).clip(-0.7, 2)
+        return np.asarray(excess / compared.clip(min=1)).clip(*_STILLNESS_RANGE)
 
 
 def _contrast(views: Floats) -> Floats:

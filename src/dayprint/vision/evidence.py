@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from dayprint.vision.labels import Floats, embedded, softmax
 from dayprint.vocabulary import PLACE_OF, SCENES, SETTING_OF
@@ -83,7 +84,7 @@ def _scene_mixtures() -> Floats:
     )
 
 
-def _shares(columns: Iterable[Floats]) -> Floats:
+def _shares(columns: Iterable[ArrayLike]) -> Floats:
     weights = np.column_stack(list(columns)).astype(np.float32)
     # A place with only a few rare scenes must not make them as likely as everyday ones.
     return np.asarray(weights / weights.sum(axis=0).clip(min=3))

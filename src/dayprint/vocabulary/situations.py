@@ -22,6 +22,7 @@ _SITE = ("outdoor", "industrial site")
 _TERRACE = ("outdoor", "restaurant or bar")
 _TOWN = ("outdoor", "town")
 
+# Usual is what fills hours there, and so is the best guess when only the place is in view.
 _USUAL = {
     "public transport": [_TRANSPORT],
     "driving": [_TRANSPORT],
@@ -40,7 +41,6 @@ _USUAL = {
     "resting": [_HOME],
 }
 _OCCASIONAL = {
-    "public transport": [_ROAD],
     "walking outdoor": [_LANDMARK, _GARDEN, _SITE],
     "walking indoor": [_HOME, _OFFICE, _SCHOOL, _SHOP, _SPORT, _TRANSPORT, _WORKPLACE],
     "biking": [_TOWN, _ROAD, _PARK, _NATURE],
@@ -53,12 +53,12 @@ _OCCASIONAL = {
     "cleaning and chores": [_GARDEN, _WORKPLACE],
     "working": [_SCHOOL, _CAFE, _WORKPLACE, _TRANSPORT],
     "shopping": [_TOWN],
-    "talking": [_HALL, _SCHOOL, _SHOP, _WORKPLACE, _PARK, _GARDEN, _NATURE],
-    "resting": [_TOWN, _PARK, _GARDEN, _NATURE],
+    "talking": [_HALL, _SCHOOL, _WORKPLACE, _PARK, _GARDEN, _NATURE],
+    "resting": [_TOWN, _ROAD, _PARK, _GARDEN, _NATURE],
     "mobile": [_HOME, _OFFICE, _HALL, _CAFE, _TERRACE, _TRANSPORT, _TOWN, _PARK],
     OTHER: [_HOME, _SCHOOL, _SPORT, _WORKPLACE, _PARK, _GARDEN, _NATURE, _LANDMARK, _SITE],
 }
-_RARE = {"plane": [_TRANSPORT], "cooking": [_WORKPLACE, _GARDEN]}
+_RARE = {"public transport": [_ROAD], "plane": [_TRANSPORT], "cooking": [_WORKPLACE, _GARDEN]}
 
 
 class Situation(NamedTuple):
@@ -75,6 +75,7 @@ SITUATIONS = tuple(
     for activity, places in places_of.items()
     for setting, place in places
 )
-ON_THE_MOVE = ("walking outdoor", "walking indoor", "biking", "shopping")
-"""Activities in which one view does not last."""
+ON_THE_MOVE = {"walking outdoor": 1, "walking indoor": 1, "biking": 1, "shopping": 0.5}
+"""Activities in which one view does not last, by the share of their time in motion."""
+WITH_SOMEONE = ("talking", "socializing", "meeting")
 ONLY_SCENE = {"driving": "car_interior", "plane": "airplane_cabin"}
