@@ -116,7 +116,7 @@ def read(stream, tuning=None, schemes=lambda embeddings: {}):
         own = stream[day["id"].to_numpy()]
         evidence, own_labels = weigh(own.embeddings), schemes(own.embeddings)
         days.append(read_day(day, own.embeddings, own.sketches, evidence, own_labels, tuning))
-    photos = photos.drop("activity", "scene", "place", "setting").join(
+    photos = photos.drop("activity", "scene", "place", "setting", "confidence").join(
         pl.concat(days), "id", maintain_order="left"
     )
     return find_events(alone_or_together(photos, pl.repeat(False, photos.height, eager=True)))

@@ -7,7 +7,10 @@ import numpy as np
 import polars as pl
 
 from dayprint import Study
+from dayprint.fields import FIELDS, names
 from dayprint.simulation import demo_cohort
+from dayprint.stages.read import read_days, read_photos
+from dayprint.stages.read.events import event_fields
 from dayprint.store import Source, Wearer, open_store
 from dayprint.vision.recipe import Recipe
 from dayprint.vision.weights import MODEL_FILES
@@ -42,9 +45,19 @@ def make_study(folder, wearers=7, photos=115_000, people=60, files=None):
                     store.embeddings.add(id_, embedding, bytes(576))
             for face in _faces(rows.filter(faces=1), people, random).iter_rows(named=True):
                 store.faces.replace(face["id"], face["key"], [face])
+        _read_as_simulated(store)
     study = Study(folder)
     study.publish()
     return study
+
+
+def _read_as_simulated(store):
+    """Random embeddings say nothing, so each day's reading gives way to the simulated labels."""
+    read_days(store)
+    for wearer in store.wearers.all():
+        readings = store.readings.of(wearer, event_fields(FIELDS))
+        simulated = read_photos(store, wearer).select("id", *names(event_fields(FIELDS)))
+        store.readings.save(readings.update(simulated, on="id").with_columns(confidence=0.8))
 
 
 def _rows(life, count, first_id, random):

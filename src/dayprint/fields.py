@@ -35,6 +35,10 @@ class Field:
         """The column that says who gave a photo this label."""
         return f"{self.name}_by"
 
+    def looked_up(self, label: pl.Expr) -> pl.Expr:
+        """From a label of the field that this one follows; null if that is not one of ours."""
+        return label.replace_strict(self.lookup, default=None, return_dtype=pl.String)
+
 
 SCENE = Field(
     "scene", "scenes", "A Places365 name, or your own label.", vocabulary.SCENES, is_timed=False
@@ -48,7 +52,7 @@ SETTING = Field(
 ACTIVITY = Field(
     "activity",
     "activities",
-    "One of the 21 activities, or your own label.",
+    "One of the 21 activities, other, or your own label.",
     tuple(vocabulary.ACTIVITIES),
 )
 OBJECTS = Field(
@@ -80,6 +84,11 @@ _TAKEN_NAMES = frozenset(
             "approved",
             "begins",
             "chosen",
+            "confidence",
+            "person_near",
+            "basis",
+            "in_company",
+            "sitting",
             "code_row",
             "coded",
             "corrections",
@@ -129,7 +138,7 @@ _TAKEN_NAMES = frozenset(
         *(one.name for one in FIELDS),
     }
 )
-_TAKEN_FORMS = re.compile(r"(corrected|first|is)_.*|.*_(by|coded|right|utc)")
+_TAKEN_FORMS = re.compile(r"(corrected|first|is|photo|read)_.*|.*_(by|coded|right|utc)")
 _NAME = re.compile(r"[^\W\d_]\w{0,39}")
 
 

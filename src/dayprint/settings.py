@@ -10,7 +10,7 @@ from dayprint.errors import InputError
 from dayprint.routines import RoutineSettings
 from dayprint.social import SocialSettings
 from dayprint.timeline import DAY_START_HOUR
-from dayprint.validation import STRICT, number, whole_number
+from dayprint.validation import STRICT, number, one_of, whole_number
 
 
 @pydantic.dataclasses.dataclass(frozen=True, config=STRICT)
@@ -19,6 +19,8 @@ class DaySettings:
     """The hour of the clock at which one day ends and the next begins."""
     valid_hours: Annotated[float, number(0, 24)] = 4.0
     """The worn time that a day needs to count in averages."""
+    reading: Annotated[str, one_of(("events", "photo"))] = "events"
+    """Whether photos take the labels of their event, or each is labelled alone."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ Every later rung takes the frame that `build_timeline` returns, sorted by `insta
 - `stretch`: a number that goes up across forgotten time, which nothing may bridge.
 - `faces`, and a column for each label field: null where unknown or unusable.
 - `change`: how much the view differs before and after the photo; null without pictures.
+- `event`, `confidence`: where the day was read as events, the photo's; and else null.
 """
 
 import math
@@ -32,7 +33,16 @@ _OPTIONAL = {
     "span": pl.lit(0.0),
     "faces": pl.lit(None, pl.Int32),
     "change": pl.lit(None, pl.Float64),
+    "event": pl.lit(None, pl.Int32),
+    "confidence": pl.lit(None, pl.Float64),
 }
+_BEGINS_A_RUN = (
+    (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
+    | (pl.col("day") != pl.col("day").shift())
+    | (pl.col("stretch") != pl.col("stretch").shift())
+)
+RUN = _BEGINS_A_RUN.fill_null(False).cum_sum()
+"""Among usable photos, a number shared by those of one day with no unobserved time between."""
 _CLOCK_TIMES = [f"{hour:02d}:{minute:02d}" for hour in range(24) for minute in range(60)]
 _ROUNDING = timedelta(microseconds=2)
 """The most by which the two rounded halves of one gap can miss each other."""
@@ -58,7 +68,7 @@ def build_timeline(
         *(value.alias(name) for name, value in optional.items() if name not in photos),
     )
     looked_up = [
-        pl.col(field.follows).replace_strict(field.lookup, default=None).alias(field.name)
+        field.looked_up(pl.col(field.follows)).alias(field.name)
         for field in fields
         if field.follows
     ]

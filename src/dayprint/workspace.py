@@ -15,6 +15,7 @@ from dayprint.progress import Progress
 from dayprint.stages.analyse import locations, read_table, refresh
 from dayprint.stages.assign import assign_people
 from dayprint.stages.publish import finish_deletions, is_published, publish
+from dayprint.stages.read import read_days
 from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles
 
@@ -59,6 +60,7 @@ class Workspace:
     def follow(self, store: Store) -> None:
         if finish_deletions(store):
             self._frames = {}
+        read_days(store)
         assign_people(store)
         if self.publish_changes:
             publish(store, self.progress)
@@ -66,6 +68,7 @@ class Workspace:
     def publish(self) -> None:
         with self.writing() as store:
             if not is_published(store):
+                read_days(store)
                 assign_people(store)
                 publish(store, self.progress)
 

@@ -45,7 +45,7 @@ def read(looks, seconds=None, schemes=None, sketches=None, forgotten=()):
     """A timeline with the reading's columns. Unless given, sketches are featureless."""
     seconds = np.arange(len(looks)) * 30 if seconds is None else seconds
     times = pl.Series("time", [START + timedelta(seconds=int(s)) for s in seconds], pl.Datetime)
-    photos = build_timeline(times.to_frame(), unobserved=forgotten).drop(LABELS)
+    photos = build_timeline(times.to_frame(), unobserved=forgotten).drop(*LABELS, "confidence")
     embeddings = simulated(looks)
     sketches = np.zeros((len(looks), 24, 24), np.uint8) if sketches is None else sketches
     labels = read_day(photos, embeddings, sketches, weigh(embeddings), schemes)
@@ -54,11 +54,6 @@ def read(looks, seconds=None, schemes=None, sketches=None, forgotten=()):
 
 def runs(labels):
     return [(label, len(list(run))) for label, run in groupby(labels)]
-
-
-def corrected(photos, field, label, first, last):
-    chosen = pl.when(pl.col("id").is_between(first, last)).then(pl.lit(label))
-    return photos.with_columns(chosen.alias(f"corrected_{field}"))
 
 
 def test_the_vocabularies_agree():
@@ -170,25 +165,6 @@ def test_labels_agree_with_each_other(looks, gap):
         assert scene != "sky"
 
 
-@given(days, st.integers(0, 40), st.integers(0, 20))
-def test_a_correction_renames_no_other_photo(looks, first, length):
-    photos = read(looks)
-    after = find_events(corrected(photos, "activity", "knitting", first, first + length))
-    outside = ~pl.col("id").is_between(first, first + length)
-    assert after.filter(outside)[LABELS].equals(photos.filter(outside)[LABELS])
-    assert set(after.filter(~outside)["activity"]) <= {"knitting"}
-
-
-def test_a_correction_splits_its_event():
-    photos = read([DESK] * 30)
-    meeting = find_events(corrected(photos, "activity", "meeting", 10, 14))
-    assert runs(meeting["event"]) == [(1, 10), (2, 5), (3, 15)]
-    assert meeting["confidence"][10] == 1
-    outside = find_events(corrected(photos, "scene", "patio", 10, 14))
-    assert outside[LABELS].row(10) == ("working", "patio", "garden or farm", "outdoor")
-    assert runs(outside["place"]) == [("office", 10), ("garden or farm", 5), ("office", 15)]
-
-
 @pytest.mark.parametrize("field", ["activity", "scene", "posture"])
 def test_own_labels_are_read_as_events(field):
     looks = [DESK] * 10 + [CEILING] * 4 + [DESK] * 10 + [STREET] * 6 + [DESK] * 10
@@ -211,8 +187,8 @@ def test_own_labels_are_read_as_events(field):
 )
 def test_a_meal_is_named_by_its_company(looks, in_company, expected):
     photos = read(looks)
-    settled = alone_or_together(photos, photos["id"].is_in(list(in_company)))
-    assert runs(settled["activity"]) == expected
+    named = alone_or_together(photos, photos["id"].is_in(list(in_company)))
+    assert runs(named["activity"]) == expected
 
 
 def test_a_label_tables_rows_are_left_as_they_are():

@@ -43,7 +43,11 @@ def test_it_changes_nothing_else(tables):
 
 
 def test_it_is_declared_at_the_end_of_three_tables():
-    added = {"photos": ["posture", "posture_by"], "slots": ["posture"], "events": ["posture"]}
+    added = {
+        "photos": ["posture", "posture_by", "photo_posture"],
+        "slots": ["posture"],
+        "events": ["posture"],
+    }
     for name, table in declared_tables(FIELDS).items():
         assert list(table.columns) == [
             *declared_tables(with_own([]))[name].columns,

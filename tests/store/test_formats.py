@@ -50,6 +50,16 @@ def test_a_stored_study_opens_whole(version, tmp_path):
     )
 
 
+def test_format_1_is_read_as_events_unless_it_was_erased(tmp_path):
+    assert stored(1, tmp_path / "kept").table("photos", wearer="a")["confidence"].count() == 3
+    erase = ("DELETE FROM views", "INSERT INTO settings VALUES ('erased', 'true')")
+    erased = stored(1, tmp_path / "erased", *erase)
+    erased.run()
+    assert erased.table("photos", wearer="a")["activity"].to_list()[1:3] == ["plane", "plane"]
+    assert erased.provenance()["settings"]["reading"] == "photo"
+    assert erased.provenance()["settings"]["valid_hours"] == 0
+
+
 def test_format_2_keeps_its_own_field_and_what_it_saw_of_a_closed_range(tmp_path):
     study = stored(2, tmp_path)
     assert study.table("photos", wearer="a")["posture"].to_list()[0] == "sitting"

@@ -96,7 +96,7 @@ def test_a_classifier_is_scored_on_held_out_wearers_or_days(study, tmp_path):
     fit = study.codes.fit(path)
     assert (fit.held_out_by, fit.before.accuracy) == ("wearer", 0)
     assert fit.classifier.kappa > 0.8
-    assert study.table("photos").filter("usable")["activity"].equals(sample["activity"])
+    assert study.table("photos").filter("usable")["photo_activity"].equals(sample["activity"])
     assert "flatters" in study.codes.agreement(path).note
 
 

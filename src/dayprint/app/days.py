@@ -13,6 +13,8 @@ from dayprint.app.rendering import Page
 from dayprint.app.visit import Visiting
 
 DAYS_A_PAGE = 60
+UNSURE_BELOW = 0.25
+"""The lowest band of confidence in docs/benchmarks/reading.md."""
 router = APIRouter()
 
 
@@ -66,6 +68,7 @@ def day(
         "day.html",
         day=day,
         by=by,
+        unsure_below=UNSURE_BELOW,
         page=shown,
         target=target,
         photos=photos,

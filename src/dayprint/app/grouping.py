@@ -72,12 +72,11 @@ def _headed_by_slot(photos: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
 
 
 def _headed_by_event(photos: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
-    """Replace the `heading` of the photos that fall in an event."""
+    """Replace the `heading` of the photos that are in an event, or unusable in the midst of one."""
     hours = pl.col("start", "end").dt.to_string("%H:%M")
-    firsts = events.select(
-        time="start", event_end="end", event_heading=pl.struct("event", hours, *_HEADING_LABELS)
-    )
-    photos = photos.join(firsts.unique("time"), "time", "left", maintain_order="left")
-    heading, end = pl.col("event_heading").forward_fill(), pl.col("event_end").forward_fill()
-    is_inside = end.is_not_null() & (pl.col("usable") | (pl.col("time") <= end))
-    return photos.with_columns(heading=pl.when(is_inside).then(heading).otherwise("heading"))
+    headings = events.select("event", event_heading=pl.struct("event", hours, *_HEADING_LABELS))
+    before, after = pl.col("event").forward_fill(), pl.col("event").backward_fill()
+    photos = photos.with_columns(event=pl.when(before == after).then(before))
+    photos = photos.join(headings, "event", "left", maintain_order="left")
+    heading = pl.when(pl.col("event").is_null()).then("heading").otherwise("event_heading")
+    return photos.with_columns(heading=heading)

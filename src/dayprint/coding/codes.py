@@ -103,12 +103,11 @@ class Codes:
             if photos[unit].n_unique() < 2 or photos["coded"].n_unique() < 2:
                 need = "To be scored, a sample needs two codes, and two wearers or days."
                 raise InputError(f"{need} {coded.note}".strip())
-            embeddings, codes = store.embeddings.read(photos["id"]), photos["coded"].to_numpy()
-            predicted = held_out_labels(embeddings, codes, photos[unit].rank("dense").to_numpy())
-            held_out = photos.with_columns(model=pl.Series(predicted))
+            held_out = held_out_labels(store, chosen, photos, unit)
             before = _with_the_model(store, chosen, coded)
             if apply:
-                _relabel(store, chosen, learn(embeddings, codes))
+                scheme = learn(store.embeddings.read(photos["id"]), photos["coded"].to_numpy())
+                _relabel(store, chosen, scheme)
             return Fit(unit, agreement(held_out, coded.note, coded.unmatched), before)
 
 
@@ -134,6 +133,7 @@ def _relabel(store: Store, field: Field, scheme: Scheme | None) -> None:
             elif field in FIELDS:
                 labels = pl.Series(best_labels(field.name, embeddings))
             store.labels.set(photos.with_columns(pl.lit(labels, pl.String).alias(field.name)))
+        store.wearers.note_read(wearer, None)
         store.wearers.touch_results(wearer)
 
 

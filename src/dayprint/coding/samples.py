@@ -8,6 +8,7 @@ import polars as pl
 from dayprint import sources
 from dayprint.errors import InputError
 from dayprint.fields import Field
+from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.read import read_timeline
 from dayprint.store import Store, Wearer, Which
 from dayprint.text import counted
@@ -74,8 +75,10 @@ def coded_sample(
 
 def _photos(store: Store, wearer: Wearer, field: Field) -> pl.DataFrame:
     embedded = store.photos.read(wearer, Which.EMBEDDED, "id")
+    timeline = read_timeline(store, wearer)
     return (
-        read_timeline(store, wearer)
+        with_meals_named(timeline, seen_in(store, wearer, timeline), store.state.settings.social)
+        .filter("usable")
         .join(embedded, "id", "semi", maintain_order="left")
         .select(
             *("id", "photo", "time", "instant", "day"),

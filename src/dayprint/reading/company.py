@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from dayprint.reading.events import RUN
+from dayprint.fields import ACTIVITY, PLACE
+from dayprint.timeline import RUN
 
 ALONE = "drinking/eating alone"
 MEALS = ("eating together", "drinking together", ALONE)
@@ -19,12 +20,12 @@ def alone_or_together(photos: pl.DataFrame, in_company: pl.Series) -> pl.DataFra
     `photos` is a timeline with the columns of `read_day`, and no corrections on top, which would
     move the edges of sittings. Rows that were not read, such as a label table's, stay as they are.
     """
-    activity, company = pl.col("activity"), pl.col("in_company")
+    activity, company = pl.col(ACTIVITY.name), pl.col("in_company")
     # Faces are often blurred, cut off or not looked for, so their absence proves little.
     somebody = company | (pl.col("person_near") >= SURELY_NEAR)
-    sitting = pl.struct("place", run=RUN, at_table=activity.is_in(_AT_TABLE)).rle_id()
+    sitting = pl.struct(PLACE.name, run=RUN, at_table=activity.is_in(_AT_TABLE)).rle_id()
     together = company | (somebody.mean().over("sitting") >= SHARED)
-    settled = (
+    named = (
         photos.with_columns(in_company=in_company.fill_null(False))
         .filter("usable", pl.col("person_near").is_not_null())
         .with_columns(sitting=sitting)
@@ -37,4 +38,4 @@ def alone_or_together(photos: pl.DataFrame, in_company: pl.Series) -> pl.DataFra
             .otherwise(activity),
         )
     )
-    return photos.update(settled, on="id", maintain_order="left")
+    return photos.update(named, on="id", maintain_order="left")

@@ -7,23 +7,24 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from dayprint.fields import ACTIVITY, PLACE, SCENE, SETTING, names
 from dayprint.reading import scores
 from dayprint.reading.chain import Floats, Ints, best_path
-from dayprint.reading.events import RUN, place_and_setting
 from dayprint.reading.steps import Steps
 from dayprint.reading.tuning import Tuning
+from dayprint.timeline import RUN
 from dayprint.vocabulary import PLACE_OF, SCENES, SETTING_OF
 from dayprint.vocabulary.looks import OTHER
 from dayprint.vocabulary.situations import ONLY_SCENE, SITUATIONS, Situation
 
-Scheme = tuple[Sequence[str], Floats]
+Logits = tuple[Sequence[str], Floats]
 """A study's own labels, and for each photo a log-likelihood of each."""
 
 SHOWS_SOMETHING = 0.4
 """Far from any photo with this much say, nothing is known but the setting."""
 _GROWTH = 0.25
 """An event's photos share their mistakes, so confidence grows only with this power of its steps."""
-_LABELS = dict.fromkeys(("activity", "scene", "place", "setting"), pl.String())
+_LABELS = dict.fromkeys(names([ACTIVITY, SCENE, PLACE, SETTING]), pl.String())
 _SCHEMA = pl.Schema({**_LABELS, "confidence": pl.Float64()})
 
 
@@ -32,7 +33,7 @@ def read_day(
     embeddings: Floats,
     sketches: NDArray[np.uint8],
     evidence: pl.DataFrame,
-    schemes: Mapping[str, Scheme] | None = None,
+    schemes: Mapping[str, Logits] | None = None,
     tuning: Tuning | None = None,
 ) -> pl.DataFrame:
     """Each photo's `id`, `activity`, `scene`, `place`, `setting`, `confidence` and `person_near`.
@@ -57,7 +58,7 @@ def _read_run(
     embeddings: Floats,
     sketches: NDArray[np.uint8],
     evidence: pl.DataFrame,
-    schemes: Mapping[str, Scheme],
+    schemes: Mapping[str, Logits],
     tuning: Tuning,
 ) -> pl.DataFrame:
     """A row for each step."""
@@ -68,12 +69,12 @@ def _read_run(
     path = best_path(steps.weight * fits, scores.FIRST, scores.MOVES, changes)
 
     events = _runs_of(path)
-    scenes = steps.mean(say * evidence["scene"].to_numpy())
+    scenes = steps.mean(say * evidence[SCENE.name].to_numpy())
     rows = [_describe(path[event.start], fits[event], scenes[event]) for event in events]
     event_of_step = np.repeat(range(len(events)), [event.stop - event.start for event in events])
     known = pl.Series(steps.within_reach(say.ravel() >= SHOWS_SOMETHING))
     read = pl.DataFrame(rows, schema=_SCHEMA, orient="row")[event_of_step].with_columns(
-        pl.when(known).then(pl.col("activity", "scene", "place")).otherwise(pl.lit(OTHER)),
+        pl.when(known).then(pl.col(names([ACTIVITY, SCENE, PLACE]))).otherwise(pl.lit(OTHER)),
         pl.when(known).then("confidence").otherwise(0.0),
     )
 
@@ -110,9 +111,9 @@ def _own_columns(
 ) -> Mapping[str, pl.Expr]:
     """A scheme's field, and those that follow from it."""
     chosen = pl.lit(pl.Series(labels).gather(path))
-    if field == "scene":
-        return {field: chosen} | place_and_setting(chosen)
-    if field == "activity":
+    if field == SCENE.name:
+        return {field: chosen} | {one.name: one.looked_up(chosen) for one in (PLACE, SETTING)}
+    if field == ACTIVITY.name:
         confidence = np.empty(len(path))
         for event in _runs_of(path):
             confidence[event] = _chances(fits[event], 0)[path[event.start]]

@@ -1,56 +1,22 @@
-"""Corrections on top of the reading, and the events that result. No embedding is needed."""
+"""The events that a timeline's labels amount to. No embedding is needed."""
 
 import polars as pl
 
-from dayprint.timeline import LONGEST_WORN_GAP
-from dayprint.vocabulary import PLACE_OF, SETTING_OF
-
-RUN = (
-    (
-        (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
-        | (pl.col("day") != pl.col("day").shift())
-        | (pl.col("stretch") != pl.col("stretch").shift())
-    )
-    .fill_null(False)
-    .cum_sum()
-)
-"""Among usable photos, a number shared by those with no unobserved time between them."""
+from dayprint.fields import ACTIVITY, SCENE, SETTING
+from dayprint.timeline import RUN
 
 
 def find_events(photos: pl.DataFrame) -> pl.DataFrame:
-    """Put each `corrected_<field>` in its field's place, and number each day's events from 1.
+    """Number each day's `event`s from 1, and give each the mean of its photos' `confidence`.
 
-    `photos` is a timeline with the columns of `read_day`. Corrections never feed back into the
-    reading, so they split an event and leave the photos around them as they were.
+    `photos` is a timeline with the columns of `read_day`, and any corrections on top, which thus
+    split an event. A row that was not read, such as a label table's, is in none.
     """
-    if "corrected_scene" in photos:
-        corrected = pl.col("corrected_scene")
-        photos = photos.with_columns(
-            pl.when(corrected.is_null()).then(name).otherwise(looked_up).alias(name)
-            for name, looked_up in place_and_setting(corrected).items()
-        )
-    if "corrected_activity" in photos:
-        uncorrected = pl.col("corrected_activity").is_null()
-        photos = photos.with_columns(pl.when(uncorrected).then("confidence").otherwise(1.0))
-    fields = [name for name in photos.columns if f"corrected_{name}" in photos]
-    photos = photos.with_columns(
-        pl.when("usable").then(pl.coalesce(f"corrected_{name}", name)).alias(name)
-        for name in fields
-    )
+    alike = pl.struct("run", ACTIVITY.name, SCENE.name, SETTING.name)
     events = (
-        photos.filter("usable")
+        photos.filter("usable", pl.col("confidence").is_not_null())
         .with_columns(run=RUN)
-        .with_columns(event=pl.struct("run", "activity", "scene", "setting").rle_id().over("day"))
-        .with_columns(pl.col("confidence").mean().over("day", "event").round(3))
-        .select("id", pl.col("event") + 1, "confidence")
+        .with_columns(event=(alike.rle_id().over("day") + 1).cast(pl.Int32))
+        .select("id", "event", pl.col("confidence").mean().over("day", "event").round(3))
     )
-    others = photos.drop("event", "confidence", strict=False)
-    return others.join(events, "id", "left", maintain_order="left")
-
-
-def place_and_setting(scene: pl.Expr) -> dict[str, pl.Expr]:
-    """Null for a scene that is not one of ours."""
-    return {
-        "place": scene.replace_strict(PLACE_OF, default=None),
-        "setting": scene.replace_strict(SETTING_OF, default=None),
-    }
+    return photos.drop("event", "confidence").join(events, "id", "left", maintain_order="left")

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from dayprint import fields
 from dayprint.reading.chain import Floats
 from dayprint.vocabulary.looks import ACTIVITY_LOOKS, PLACE_LOOKS
 from dayprint.vocabulary.situations import ON_THE_MOVE, SITUATIONS, WITH_SOMEONE
@@ -33,7 +34,10 @@ MOVES = np.log(_moves / _moves.sum(axis=0))
 
 def situation_scores(evidence: pl.DataFrame) -> Floats:
     """Log-likelihoods: a row for each photo, and a column for each of SITUATIONS."""
-    activity, place = evidence["activity"].to_numpy(), evidence["place"].to_numpy()
+    activity, place = (
+        evidence[fields.ACTIVITY.name].to_numpy(),
+        evidence[fields.PLACE.name].to_numpy(),
+    )
     say, indoor, near = np.hsplit(evidence.select("say", "indoor", "person_near").to_numpy(), 3)
     # A view of the room fits whatever is done there, and a close-up of the doing fits any room.
     doing = bounded_log(activity[:, ACTIVITY] + place[:, PLACE])

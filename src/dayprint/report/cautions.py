@@ -20,8 +20,8 @@ def study_cautions(tables: Tables, provenance: dict[str, Any]) -> list[str]:
         if is_modelled and not is_fitted:
             cautions.append(
                 f"{capitalised(field.plural)} are a model's zero-shot guesses, and their accuracy "
-                "is unmeasured. Check them against a sample that you have coded before you "
-                "publish them."
+                "is unmeasured in this study. Check them against a sample that you have coded "
+                "before you publish them."
             )
     if provenance["settings"]["method"] != "robust" and tables["patterns"].height:
         cautions.append(

@@ -97,8 +97,17 @@ def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
         model = provenance["models"].get("siglip", {}).get("from")
         labels = listed(parts, len(parts))
         sentences.append(f"SigLIP 2 ({model}; {precision}) gave each usable photo {labels}.")
+        if photos["confidence"].count():
+            sentences.append(
+                "Each day was then read as a sequence of events, by a hidden Markov model over "
+                "the photos' embeddings, and every photo took the labels of its event, but for "
+                "objects. A meal counted as shared if a fifth of its sitting was in company or "
+                "showed a person nearby."
+            )
         if ACTIVITY in modelled and ACTIVITY.name not in schemes:
-            sentences.append("The accuracy of the zero-shot activity labels is unmeasured.")
+            sentences.append(
+                "The accuracy of the zero-shot activity labels is unmeasured in this study."
+            )
     if read := given_by("table"):
         kinds = listed([field.plural for field in read], len(read))
         sentences.append(f"Labels for {kinds} came from {_source(provenance)}.")

@@ -6,7 +6,7 @@ import polars as pl
 
 from dayprint.fields import FIELDS, Fields
 from dayprint.routines.arrays import Ints
-from dayprint.routines.days.events import find_events
+from dayprint.routines.days.events import describe_events, number_events
 from dayprint.routines.days.regularity import judge_days
 from dayprint.routines.days.time_use import count_minutes, find_sequences
 from dayprint.routines.days.transitions import find_transitions
@@ -61,7 +61,8 @@ def find_routines(
     if observations.height:
         mixes = build_mixes(observations)
         observations = observations.with_columns(episode=find_episodes(observations, mixes))
-        tables["events"] = find_events(photos, observations, fields)
+        observations = number_events(photos, observations)
+        tables["events"] = describe_events(observations, fields)
         tables["transitions"] = find_transitions(observations)
         # Without labels, nothing is known about routines: that is not the same as having none.
         if mixes.labels.height:
@@ -71,7 +72,7 @@ def find_routines(
     tables["routine_summary"] = tables["routine_summary"].with_columns(
         method=pl.lit(settings.method), slots=slots.height
     )
-    tables["photo_slots"] = _photo_slots(photos, tables["slots"])
+    tables["photo_slots"] = _photo_slots(photos, tables["slots"], observations)
     tables |= find_sequences(days["day"], tables["slots"], grid)
     declared = declare_tables(fields)
     return {name: _conform(table, tables.get(name)) for name, table in declared.items()}
@@ -93,8 +94,12 @@ def _summarise_slots(observations: pl.DataFrame, fields: Fields) -> pl.DataFrame
     return slots.with_columns(pattern=pl.lit(None, pl.Int32))
 
 
-def _photo_slots(photos: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+def _photo_slots(
+    photos: pl.DataFrame, slots: pl.DataFrame, observations: pl.DataFrame
+) -> pl.DataFrame:
     placed = photos.select("day", "slot", "slot_start", "slot_end", photo_id="id")
+    events = observations.select("event", photo_id="id")
+    placed = placed.join(events, on="photo_id", how="left", maintain_order="left")
     patterns = slots.select("day", "slot", "pattern")
     return placed.join(patterns, on=["day", "slot"], how="left", maintain_order="left")
 

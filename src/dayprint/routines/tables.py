@@ -4,7 +4,7 @@ from functools import cache
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, PLACE, SCENE, Field, Fields
+from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, PLACE, SCENE, SETTING, Field, Fields
 from dayprint.schema import TIME, Column, Table, utc_column
 
 MISSING = "Missing"
@@ -32,6 +32,9 @@ def _labels(*fields: Field) -> dict[str, Column]:
     return columns
 
 
+CONFIDENCE = Column(
+    pl.Float64, "From 0 to 1, how far the event's photos favour its labels; empty if none was read."
+)
 _TABLES = {
     "slots": Table(
         "Each observed slot of each day, and its pattern.",
@@ -53,12 +56,13 @@ _TABLES = {
         },
     ),
     "photo_slots": Table(
-        "The slot of each photo, usable or not, in the timeline's order.",
+        "The slot and the event of each photo, usable or not, in the timeline's order.",
         {
             "photo_id": Column(pl.Int64, "The photo."),
             "pattern": Column(pl.Int32, "The pattern of its slot, if any."),
             "slot_start": Column(pl.String, "When its slot starts: the `start` in `slots`."),
             "slot_end": Column(pl.String, "When its slot ends, such as 09:00."),
+            "event": Column(pl.Int32, "The number of its event within the day, if it is usable."),
         },
     ),
     "patterns": Table(
@@ -170,7 +174,8 @@ _TABLES = {
         },
     ),
     "events": Table(
-        "Each day split where the view, or else the labels, change.",
+        "Each day as events. Photos are split where the activity or place changes (with "
+        "`reading=photo`, the view), and a table's rows where their mix of labels does.",
         {
             "day": _DAY,
             "event": Column(pl.Int32, "Its number within the day, from 1."),
@@ -181,6 +186,8 @@ _TABLES = {
             **_labels(SCENE, ACTIVITY, OBJECTS, PLACE),
             "start_utc": utc_column("start"),
             "end_utc": utc_column("end"),
+            **_labels(SETTING),
+            "confidence": CONFIDENCE,
         },
     ),
     "sequences": Table(

@@ -4,7 +4,7 @@
 `describe_social` gives the tables, with those of `together/`.
 """
 
-from dayprint.social.describe import describe_social
+from dayprint.social.describe import describe_social, in_company
 from dayprint.social.identity.decisions import (
     KEPT,
     MARKS,
@@ -35,6 +35,7 @@ __all__ = [
     "compare_profiles",
     "describe_social",
     "identify_people",
+    "in_company",
     "mark_person",
     "merge_people",
     "move_faces",

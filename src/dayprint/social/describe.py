@@ -1,5 +1,7 @@
 """Every social table of one wearer, from whatever is known about who was there."""
 
+from dataclasses import dataclass
+
 import polars as pl
 
 from dayprint.fields import ACTIVITY, PLACE, SCENE
@@ -14,6 +16,29 @@ from dayprint.social.together.interactions import company_spells, cut_worn_time,
 _WHEN = ("time", "instant", "until", "span", "stretch", "day")
 _SIGHTING = ("id", *_WHEN, PLACE.name, ACTIVITY.name)
 _OPTIONAL = {"people": pl.lit(None, pl.List(pl.String)), "pattern": pl.lit(None, pl.Int64)}
+
+
+@dataclass(frozen=True)
+class _Company:
+    photos: pl.DataFrame
+    """With whether each is `known` to show who is there."""
+    faces: pl.DataFrame | None
+    sightings: pl.DataFrame
+    judged: pl.DataFrame
+    interactions: pl.DataFrame
+    spells: pl.DataFrame
+
+
+def in_company(
+    photos: pl.DataFrame,
+    faces: pl.DataFrame | None,
+    people: People | None,
+    settings: SocialSettings,
+) -> pl.Series:
+    """Whether each photo lies within a spell of company. The arguments are `describe_social`'s."""
+    spells = _find_company(photos, faces, people, settings).spells.select("begins", "ends")
+    latest = photos.select("instant").join_asof(spells, left_on="instant", right_on="begins")
+    return (latest["instant"] <= latest["ends"]).fill_null(False)
 
 
 def describe_social(
@@ -34,12 +59,38 @@ def describe_social(
     A row whose `faces` and `people` are both null says nothing, and is never time alone. With a
     `pattern` column on `photos`, `routine_people` is filled in.
     """
-    settings = settings or SocialSettings()
+    found = _find_company(photos, faces, people, settings or SocialSettings())
+    photos, interactions, spells = found.photos, found.interactions, found.spells
+    known = photos.filter("known")
+    identified = people is not None or known["faces"].count() == 0
+    days = traits.measure_days(photos, cut_worn_time(known, spells), interactions, identified)
+    valid = days.filter(pl.col("minutes_social_known").round(6) >= valid_hours * 60)
+    profile = traits.measure_profile(valid, interactions)
+    spells = spells.join_asof(known.select("instant", "day"), left_on="begins", right_on="instant")
+    tables = {
+        "faces": found.faces,
+        "interactions": interactions,
+        "company": spells.with_columns(people=pl.when(identified).then("people")),
+        "social": profile.with_columns(days=pl.when(known.height > 0).then("days")),
+        "social_days": days,
+        "social_intervals": traits.resample_days(valid),
+        "people": contacts.describe_people(found.judged, found.sightings, interactions),
+        "pairs": contacts.find_pairs(interactions),
+        "routine_people": contacts.people_in_routines(known, interactions),
+    }
+    return {name: table.conform(tables[name]) for name, table in TABLES.items()}
+
+
+def _find_company(
+    photos: pl.DataFrame,
+    faces: pl.DataFrame | None,
+    people: People | None,
+    settings: SocialSettings,
+) -> _Company:
     missing = {name: nulls for name, nulls in _OPTIONAL.items() if name not in photos}
     tells_who = pl.col("faces").is_not_null() | pl.col("people").is_not_null()
     photos = photos.with_columns(**missing).with_columns(known=pl.col("usable") & tells_who)
     known = photos.filter("known")
-    identified = people is not None or known["faces"].count() == 0
     sightings, judged = _from_labels(known)
     anonymous = sightings.clear()
     if faces is not None:
@@ -60,22 +111,7 @@ def describe_social(
     interactions = find_interactions(company, settings)
     anonymous_interactions = find_interactions(anonymous, settings)
     spells = company_spells(pl.concat([interactions, anonymous_interactions]))
-    days = traits.measure_days(photos, cut_worn_time(known, spells), interactions, identified)
-    valid = days.filter(pl.col("minutes_social_known").round(6) >= valid_hours * 60)
-    profile = traits.measure_profile(valid, interactions)
-    spells = spells.join_asof(known.select("instant", "day"), left_on="begins", right_on="instant")
-    tables = {
-        "faces": faces,
-        "interactions": interactions,
-        "company": spells.with_columns(people=pl.when(identified).then("people")),
-        "social": profile.with_columns(days=pl.when(known.height > 0).then("days")),
-        "social_days": days,
-        "social_intervals": traits.resample_days(valid),
-        "people": contacts.describe_people(judged, sightings, interactions),
-        "pairs": contacts.find_pairs(interactions),
-        "routine_people": contacts.people_in_routines(known, interactions),
-    }
-    return {name: table.conform(tables[name]) for name, table in TABLES.items()}
+    return _Company(photos, faces, sightings, judged, interactions, spells)
 
 
 def _from_labels(known: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from dayprint import social
 from dayprint.errors import InputError
-from dayprint.stages.read import read_timeline, store_comparisons
+from dayprint.stages.read import read_days, read_photos
 from dayprint.store import Store, Wearer
 from dayprint.text import digest
 
@@ -18,7 +18,6 @@ def assign_people(store: Store) -> None:
     for wearer in store.wearers.all():
         if wearer.assigned != (basis := _basis(store, wearer)):
             with store.transaction():
-                store_comparisons(store, wearer)
                 store.wearers.note_assigned(wearer, basis, _assign(store, wearer))
 
 
@@ -26,6 +25,7 @@ def require_people(store: Store) -> None:
     """See that each face's person is stored, before anything is done that rests on it."""
     if store.state.is_interrupted:
         raise InputError("A run was interrupted. Finish it with `dayprint run` first.")
+    read_days(store)
     assign_people(store)
 
 
@@ -57,7 +57,7 @@ def _assign(store: Store, wearer: Wearer) -> int:
     """Say how many ids have then been given out."""
     if not store.faces.any(wearer):
         return wearer.people_issued
-    faces = faces_of(store, wearer, read_timeline(store, wearer))
+    faces = faces_of(store, wearer, read_photos(store, wearer))
     if (people := people_of(store, wearer, faces)) is None:
         return wearer.people_issued
     kept = ["face", *social.KEPT]

@@ -14,6 +14,7 @@ from dayprint.stages.assign import assign_people
 from dayprint.stages.ingest import Imported, SourceOptions
 from dayprint.stages.label import choose_models, label_waiting, remember_choice
 from dayprint.stages.publish import finish_deletions, publish
+from dayprint.stages.read import read_days
 from dayprint.stages.summaries import Preview, Summary, describe_import, summarise
 from dayprint.store import Source, Store
 from dayprint.vision.recipe import ModelChoice
@@ -50,7 +51,8 @@ def finish(
     finish_deletions(store)
     choose_models(store, models, choice)
     labelled = label_waiting(store, models, choice.device, cluster, progress)
-    assign_people(store)  # It reads each wearer's timeline, as does the analysis.
+    read_days(store)
+    assign_people(store)
     tables = publish(store, progress)  # It analyses first.
     if tables["photos"].is_empty() and tables["skipped"].height:
         raise InputError(f"No photo can be used: {tables['skipped']['reason'].mode().min()!s}.")

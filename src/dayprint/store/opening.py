@@ -16,6 +16,7 @@ from dayprint.store.faces import Decisions, Faces
 from dayprint.store.forgotten import ForgottenTime
 from dayprint.store.labels import Labels
 from dayprint.store.photos import Photos
+from dayprint.store.readings import Readings
 from dayprint.store.schemes import Schemes
 from dayprint.store.sources import Sources
 from dayprint.store.state import State
@@ -35,6 +36,7 @@ class Store:
         self.work = Work(database)
         self.labels = Labels(database)
         self.embeddings = Embeddings(database)
+        self.readings = Readings(database)
         self.schemes = Schemes(database)
         self.faces = Faces(database, folder)
         self.decisions = Decisions(database)

@@ -127,6 +127,7 @@ class Photos(Part):
         )
         ids = (listed(id_ for (id_,) in self._db.execute(handed_over)),)
         self._db.execute(f"DELETE FROM embeddings WHERE photo {AMONG}", ids)
+        self._db.execute(f"DELETE FROM readings WHERE photo {AMONG}", ids)
         self._db.execute(f"DELETE FROM faces WHERE photo {AMONG}", ids)
         unlabelled = "state = 'new', labels = '{}', change = NULL, width = NULL"
         self._db.execute(f"UPDATE photos SET {unlabelled} WHERE id {AMONG}", ids)

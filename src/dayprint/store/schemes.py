@@ -19,9 +19,12 @@ class Scheme:
     weights: NDArray[Any]
     """A row for each label, its bias last."""
 
+    def scores(self, embeddings: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(embeddings @ self.weights[:, :-1].T + self.weights[:, -1])
+
     def label(self, embeddings: NDArray[Any]) -> list[str]:
-        scores = embeddings @ self.weights[:, :-1].T + self.weights[:, -1]
-        return [self.labels[index] for index in scores.argmax(axis=1)]
+        """Of each photo alone."""
+        return [self.labels[index] for index in self.scores(embeddings).argmax(axis=1)]
 
 
 class Schemes(Part):

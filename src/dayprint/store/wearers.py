@@ -10,7 +10,7 @@ from dayprint.sources import Clock
 from dayprint.store.database import Part, utc_now
 from dayprint.text import folded
 
-TOUCH = "UPDATE wearers SET revision = revision + 1, assigned = NULL"
+TOUCH = "UPDATE wearers SET revision = revision + 1, read = NULL, assigned = NULL"
 _MOST_NAMED = 20
 
 
@@ -23,6 +23,8 @@ class Wearer:
     revision: int = 0
     """Goes up with every change that can alter a result, but for decisions about people."""
     people_issued: int = 0
+    read: str | None = None
+    """What the stored readings rest on; None if photos or schemes have changed since."""
     assigned: str | None = None
     """What the stored people rest on; None if photos have changed since."""
     signed_off: str | None = None
@@ -38,7 +40,7 @@ class Wearer:
 class Wearers(Part):
     def all(self) -> list[Wearer]:
         rows = self._db.execute(
-            "SELECT name, zone, clock, id, revision, people_issued, assigned, signed_off "
+            "SELECT name, zone, clock, id, revision, people_issued, read, assigned, signed_off "
             "FROM wearers ORDER BY name"
         )
         return [
@@ -84,6 +86,9 @@ class Wearers(Part):
     def touch_results(self, wearer: Wearer) -> None:
         """Note a change that cannot alter who is who, such as a label."""
         self._db.execute("UPDATE wearers SET revision = revision + 1 WHERE id = ?", (wearer.id,))
+
+    def note_read(self, wearer: Wearer, basis: str | None) -> None:
+        self._db.execute("UPDATE wearers SET read = ? WHERE id = ?", (basis, wearer.id))
 
     def note_assigned(self, wearer: Wearer, basis: str, people_issued: int) -> None:
         self._db.execute(

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from dayprint.fields import ACTIVITY, PLACE, SCENE
 from dayprint.vision.labels import Floats, embedded, softmax
 from dayprint.vocabulary import PLACE_OF, SCENES, SETTING_OF
 from dayprint.vocabulary.looks import ACTIVITY_LOOKS, EMPTY_LOOKS, LOOKS, PERSON_LOOKS, PLACE_LOOKS
@@ -40,7 +41,7 @@ def weigh(embeddings: Floats) -> pl.DataFrame:
     - `say`: 0 for a photo of sky, ceiling or cloth, and 1 for one that shows something.
     - `person_near`: the probability that somebody is right beside the wearer.
     """
-    prompts = np.vstack([embedded("looks"), embedded("scene")])
+    prompts = np.vstack([embedded("looks"), embedded(SCENE.name)])
     fits = softmax(likeness(embeddings, prompts))
     looks, scenes = fits[:, : len(LOOKS)], fits[:, len(LOOKS) :]
 
@@ -53,9 +54,9 @@ def weigh(embeddings: Floats) -> pl.DataFrame:
     likely_scenes = scenes * _SCENE_PRIOR
     return pl.DataFrame(
         {
-            "activity": activity,
-            "place": place,
-            "scene": likely_scenes / likely_scenes.sum(axis=1, keepdims=True),
+            ACTIVITY.name: activity,
+            PLACE.name: place,
+            SCENE.name: likely_scenes / likely_scenes.sum(axis=1, keepdims=True),
             "indoor": scenes @ _INDOOR / scenes.sum(axis=1),
             "say": something / (something + nothing / 2),
             "person_near": near / (near + not_near),

@@ -20,7 +20,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-02T18:40:29Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-02T19:03:25Z','time',0);
 CREATE TABLE "embeddings" (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     embedding BLOB NOT NULL,  -- float16
@@ -107,6 +107,16 @@ INSERT INTO "photos" VALUES(7,2,2,'d1e2d48b9994b63c','d1e2d48b9994b63c',NULL,NUL
 INSERT INTO "photos" VALUES(8,2,2,'c0d23bd32122bcd9','c0d23bd32122bcd9',NULL,NULL,NULL,NULL,NULL,NULL,1772442120000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
 INSERT INTO "photos" VALUES(9,2,2,'1fb8d034d20ec5d8','1fb8d034d20ec5d8',NULL,NULL,NULL,NULL,NULL,NULL,1772442180000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
 INSERT INTO "photos" VALUES(10,2,2,'7aba6a155fccd3c8','7aba6a155fccd3c8',NULL,NULL,NULL,NULL,NULL,NULL,1772442240000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
+CREATE TABLE readings (
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    basis TEXT NOT NULL,  -- a digest of the day as it was read
+    confidence REAL NOT NULL,
+    person_near REAL NOT NULL,
+    labels TEXT NOT NULL  -- JSON, by field
+);
+INSERT INTO "readings" VALUES(1,'bbe8827b',7.01832234859466552734e-01,6.49595186114311218261e-02,'{"scene":"coffee_shop","place":"restaurant or bar","setting":"indoor","activity":"drinking together","posture":"sitting"}');
+INSERT INTO "readings" VALUES(2,'bbe8827b',2.27166995406150817871e-01,8.46980988979339599609e-01,'{"scene":"bar","place":"restaurant or bar","setting":"indoor","activity":"talking","posture":"standing"}');
+INSERT INTO "readings" VALUES(3,'bbe8827b',2.27166995406150817871e-01,8.32650125026702880859e-01,'{"scene":"bar","place":"restaurant or bar","setting":"indoor","activity":"talking","posture":"standing"}');
 CREATE TABLE schemes (
     field TEXT PRIMARY KEY,
     origin TEXT NOT NULL,
@@ -119,9 +129,9 @@ INSERT INTO "settings" VALUES('asked','{}');
 INSERT INTO "settings" VALUES('recipe','{"precision": "int8-merged", "faces": "intel", "checksums": {"siglip": "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b", "yunet": "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4", "intel": "241229ca3d206321868d46ce74a3c0b06c49cea58db7dc70b2e842ff287545d1"}}');
 INSERT INTO "settings" VALUES('schemes','{"posture": {"origin": "vocabulary", "labels": ["sitting", "standing"]}}');
 INSERT INTO "settings" VALUES('scrub_due','false');
-INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null}');
+INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "reading": "events", "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null}');
 INSERT INTO "settings" VALUES('interrupted','false');
-INSERT INTO "settings" VALUES('published','["1-10-7c1e982ab7ad.043f347c2cdc", "2-4-7c1e982ab7ad.cf1cbb66a638"]');
+INSERT INTO "settings" VALUES('published','["1-10-5ac8d7c14e50.043f347c2cdc", "2-4-5ac8d7c14e50.cf1cbb66a638"]');
 CREATE TABLE skipped (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     file TEXT NOT NULL,
@@ -145,9 +155,9 @@ CREATE TABLE wearers (
     people_issued INTEGER NOT NULL DEFAULT 0,
     signed_off TEXT,
     revision INTEGER NOT NULL DEFAULT 0  -- goes up with every change that can alter a result
-, assigned TEXT);
-INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'21c8354f0120');
-INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'fe1f6904f0be');
+, read TEXT, assigned TEXT);
+INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'5105457f5065','21c8354f0120');
+INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'5105457f5065','fe1f6904f0be');
 CREATE INDEX faces_by_photo ON faces (photo);
 CREATE INDEX photos_by_wearer ON photos (wearer);
 CREATE INDEX photos_by_source ON photos (source);

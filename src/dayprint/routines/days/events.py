@@ -35,13 +35,21 @@ def view_change(embeddings: Floats, seconds: Floats) -> Floats:
     return change
 
 
-def find_events(photos: pl.DataFrame, observations: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-    """Split at unobserved time, and where the view changes or, without pictures, the labels do."""
+def number_events(photos: pl.DataFrame, observations: pl.DataFrame) -> pl.DataFrame:
+    """The `observations`, each with the number of its `event` within its day.
+
+    A day that was read has its events. Any other is split where the view changes or, without
+    pictures, the labels do.
+    """
     # Views are counted over all photos, so that a change at an unusable one is not lost.
     views = photos.select("id", view_number=(pl.col("change") >= LEAST_CHANGE).cum_sum())
-    episode_if_no_picture = pl.when(pl.col("view_number").is_null()).then("episode")
-    event = pl.struct("run", "view_number", episode_if_no_picture).rle_id().over("day") + 1
-    numbered = observations.join(views, on="id", maintain_order="left").with_columns(event=event)
+    view = pl.when(pl.col("event").is_null()).then("view_number")
+    episode = pl.when(view.is_null()).then("episode")
+    event = pl.struct("run", view, episode).rle_id().over("day") + 1
+    return observations.join(views, on="id", maintain_order="left").with_columns(event=event)
+
+
+def describe_events(numbered: pl.DataFrame, fields: Fields) -> pl.DataFrame:
     return summarise(
         numbered,
         ["day", "event"],
@@ -50,4 +58,5 @@ def find_events(photos: pl.DataFrame, observations: pl.DataFrame, fields: Fields
         end=pl.col("end").last(),
         start_utc=in_utc("time").first(),
         end_utc=in_utc("end").last(),
+        confidence=pl.col("confidence").first(),
     )

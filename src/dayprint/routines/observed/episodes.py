@@ -20,7 +20,17 @@ GAIN_PER_FLICKER = 3.0
 
 
 def find_episodes(observations: pl.DataFrame, mixes: LabelMixes) -> Ints:
-    """Number each observation's episode, from 0 in order of time."""
+    """Number each observation's episode, from 0 in order of time.
+
+    Where a day was read as events, those are its episodes.
+    """
+    event = pl.col("event")
+    cut = pl.lit(_cut(observations, mixes) if observations["event"].has_nulls() else 0)
+    episode = pl.struct("run", event, cut=pl.when(event.is_null()).then(cut)).rle_id()
+    return observations.select(episode.cast(pl.Int64)).to_series().to_numpy()
+
+
+def _cut(observations: pl.DataFrame, mixes: LabelMixes) -> Ints:
     step = pl.struct("run", pl.col("minute") // STEP_MINUTES).rle_id().cast(pl.Int64)
     step_of = observations.select(step).to_series().to_numpy()
     minutes = mixes.minutes(step_of)

@@ -16,7 +16,7 @@ import polars as pl
 
 from dayprint.fields import Fields
 from dayprint.routines.arrays import Ints, number_groups
-from dayprint.timeline import LONGEST_WORN_GAP
+from dayprint.timeline import RUN
 
 WEIGHT_A_SECOND = 1000
 WEIGHT_A_MINUTE = 60 * WEIGHT_A_SECOND
@@ -28,15 +28,10 @@ def build_observations(photos: pl.DataFrame) -> pl.DataFrame:
     """`photos` is a timeline, placed in slots."""
     stated_seconds = pl.when(pl.col("span") > 0).then("seconds").otherwise(0)
     weight = (pl.col("seconds") * WEIGHT_A_SECOND).round().clip(lower_bound=WEIGHT_A_SECOND)
-    begins_a_run = (
-        (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
-        | (pl.col("day") != pl.col("day").shift())
-        | (pl.col("stretch") != pl.col("stretch").shift())
-    )
     observations = photos.filter("usable").with_columns(
         end=pl.col("time") + pl.duration(microseconds=(stated_seconds * 1e6).round()),
         weight=weight.cast(pl.Int64),
-        run=begins_a_run.fill_null(False).cum_sum(),
+        run=RUN,
     )
     return observations.with_columns(slot_row=number_groups(observations, "day", "slot"))
 

@@ -10,9 +10,9 @@ from dayprint import social
 from dayprint.fields import Fields
 from dayprint.routines import find_routines
 from dayprint.schema import TIME, Tables
+from dayprint.stages.analyse.meals import Seen
 from dayprint.stages.analyse.tables import wearer_tables
-from dayprint.stages.assign import faces_of, people_of
-from dayprint.stages.read import read_timeline, skipped_files
+from dayprint.stages.read import skipped_files
 from dayprint.store import Store, Wearer, Which
 from dayprint.timeline import in_utc, worn_spells
 from dayprint.vision.labels import scene_probabilities
@@ -21,11 +21,10 @@ _LEAST_SHARE_FOR_A_NAME = 0.25
 """Of the photos that were named, in one pattern. Set by judgement."""
 
 
-def analyse_days(store: Store, wearer: Wearer) -> Tables:
-    """All that no decision about people can change, with the `timeline` that it came from."""
+def analyse_days(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Tables:
+    """The tables that need only the timeline `photos`, with that `timeline` and its patterns."""
     settings, fields = store.state.settings, store.state.fields
     days = settings.days
-    photos = read_timeline(store, wearer)
     tables = find_routines(
         photos,
         settings.routines,
@@ -34,7 +33,7 @@ def analyse_days(store: Store, wearer: Wearer) -> Tables:
         scene_probabilities=_scene_probabilities(store, wearer, photos),
         fields=fields,
     )
-    photos = photos.hstack(tables.pop("photo_slots").drop("photo_id"))
+    photos = photos.drop("event").hstack(tables.pop("photo_slots").drop("photo_id"))
     tables["patterns"] = _named(store, wearer, tables["patterns"], photos)
     tables["photos"] = photos.with_columns(
         time_utc=in_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
@@ -46,17 +45,13 @@ def analyse_days(store: Store, wearer: Wearer) -> Tables:
 
 
 def analyse_people(
-    store: Store, wearer: Wearer, photos: pl.DataFrame, routine_days: pl.DataFrame
+    store: Store, wearer: Wearer, seen: Seen, photos: pl.DataFrame, routine_days: pl.DataFrame
 ) -> Tables:
     """The remaining tables, from two of those of `analyse_days`."""
     settings = store.state.settings
     recipe = store.state.recipe if photos["faces"].count() else None
-    faces = people = None
-    if recipe:
-        faces = faces_of(store, wearer, photos)
-        people = people_of(store, wearer, faces)
     tables = social.describe_social(
-        photos, faces, people, settings.social, valid_hours=settings.days.valid_hours
+        photos, seen.faces, seen.people, settings.social, valid_hours=settings.days.valid_hours
     )
     tables["social"] = tables["social"].with_columns(
         face_detector=pl.lit(recipe and recipe.detector, pl.String),

@@ -10,11 +10,13 @@ import polars as pl
 
 from dayprint import social
 from dayprint.errors import InputError
-from dayprint.fields import Fields
+from dayprint.fields import ACTIVITY, Fields
 from dayprint.progress import Progress
 from dayprint.schema import Tables
 from dayprint.stages.analyse.analysis import analyse_days, analyse_people
+from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.analyse.tables import declared_tables
+from dayprint.stages.read import read_timeline
 from dayprint.store import Store, Wearer
 from dayprint.store import folder as files
 from dayprint.text import digest
@@ -77,12 +79,18 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
         for name, table in tables.items():
             write_parquet(table, into / f"{name}.parquet")
 
-    if same_but_for_decisions := next(place.parent.glob(f"{place.stem}.*"), None):
-        for path in same_but_for_decisions.iterdir():
+    # A decision about people leaves the routines as they are, unless it renames a meal.
+    earlier = next(place.parent.glob(f"{place.stem}.*"), None)
+    timeline = _read(earlier, "timeline") if earlier else read_timeline(store, wearer)
+    seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
+    named = with_meals_named(timeline, seen, settings)
+    if earlier and named[ACTIVITY.name].equals(timeline[ACTIVITY.name]):
+        for path in earlier.iterdir():
             shutil.copyfile(path, into / path.name)
     else:
-        write(analyse_days(store, wearer))
-    write(analyse_people(store, wearer, _read(into, "timeline"), _read(into, "routine_days")))
+        named = with_meals_named(read_timeline(store, wearer), seen, settings) if earlier else named
+        write(analyse_days(store, wearer, named))
+    write(analyse_people(store, wearer, seen, _read(into, "timeline"), _read(into, "routine_days")))
 
 
 def _read(place: Path, name: str) -> pl.DataFrame:

@@ -6,7 +6,9 @@ import polars as pl
 
 from dayprint import routines, social
 from dayprint.fields import FIELDS, Field, Fields, given, own
+from dayprint.routines.tables import CONFIDENCE
 from dayprint.schema import TIME, Column, Table, utc_column
+from dayprint.stages.read.events import event_fields
 
 PHOTO_COLUMNS = {
     "photo": Column(pl.String, "The photo's path within its source folder.", private=True),
@@ -79,14 +81,25 @@ def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
         "labelled": Column(pl.Boolean, "False while it waits for review or for the models."),
         "slot_start": of_its_slot["slot_start"],
         "slot_end": of_its_slot["slot_end"],
+        "event": of_its_slot["event"],
+        "confidence": CONFIDENCE,
+        **_of_the_photo_alone(FIELDS),
         **_labels(own(fields)),
         **_origins(own(fields)),
+        **_of_the_photo_alone(own(fields)),
     }
-    return Table("Each photo, or row of a label table.", columns)
+    return Table("Each photo, with the labels of its event, or row of a label table.", columns)
 
 
 def _labels(fields: Fields) -> dict[str, Column]:
     return {field.name: Column(field.dtype, field.about) for field in fields}
+
+
+def _of_the_photo_alone(fields: Fields) -> dict[str, Column]:
+    return {
+        f"photo_{one.name}": Column(one.dtype, f"The {one.name} that the photo alone suggests.")
+        for one in event_fields(fields)
+    }
 
 
 def _origins(fields: Fields) -> dict[str, Column]:

@@ -13,10 +13,6 @@ from dayprint.vision.quality import lying_still
 _COLUMNS = {"id": pl.Int64, "still": pl.Boolean, "change": pl.Float64}
 
 
-def store_comparisons(store: Store, wearer: Wearer) -> None:
-    store.photos.update(compare_neighbours(store, wearer))
-
-
 def compare_neighbours(store: Store, wearer: Wearer) -> pl.DataFrame:
     """The `id`, `still` and `change` of the photos of each day that has new ones."""
     compared = [pl.DataFrame(schema=_COLUMNS)]

@@ -1,9 +1,9 @@
-"""A wearer's photos in order, with the labels that people gave lying over the others."""
+"""A wearer's photos in order, each with its own labels, and its worn time."""
 
 import polars as pl
 
 from dayprint import fields, sources
-from dayprint.fields import PEOPLE, Field
+from dayprint.fields import PEOPLE
 from dayprint.stages.read.neighbours import compare_neighbours
 from dayprint.stages.read.table_codes import CODE_COLUMNS, find_codes
 from dayprint.store import Range, Store, Wearer, Which
@@ -16,11 +16,8 @@ _READ = (
 )
 
 
-def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
-    """The frame of `build_timeline`, with the columns that the `photos` table adds to it.
-
-    `first_<field>` is the label before any person's, and `corrected_<field>` is the person's.
-    """
+def read_photos(store: Store, wearer: Wearer) -> pl.DataFrame:
+    """The frame of `build_timeline`, with each label of a person's as `corrected_<field>`."""
     all_fields, recipe = store.state.fields, store.state.recipe
     labels, hour = fields.given(all_fields), store.state.settings.days.day_start_hour
     photos = store.photos.read(
@@ -37,15 +34,11 @@ def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
     )
     has_current_faces = pl.col("face_models") == pl.lit(recipe and recipe.face_models, pl.String)
     photos = photos.with_columns(
-        *(pl.col(one.name).alias(f"first_{one.name}") for one in labels),
-        *(pl.coalesce(f"corrected_{one.name}", one.name).alias(one.name) for one in labels),
-        *(pl.when(unusable.is_null()).then(_origin(one)).alias(one.origin) for one in labels),
         unusable=unusable,
         usable=unusable.is_null(),
         labelled=pl.col("state") == "done",
         faces=pl.when(has_current_faces).then("faces"),
     )
-    photos = photos.with_columns(_in_one_spelling(photos, one) for one in (*labels, PEOPLE))
     return build_timeline(
         # Photos of the same second go by name, never by the order in which they were imported.
         photos.sort("photo", "key"),
@@ -70,28 +63,6 @@ def _with_table_codes(
         .with_columns(pl.coalesce(f"corrected_{name}", f"{name}_coded") for name in names)
         .select(photos.columns)
     )
-
-
-def _origin(field: Field) -> pl.Expr:
-    uncorrected = pl.when(pl.col("file").is_null()).then(pl.lit("table")).otherwise(pl.lit("model"))
-    return (
-        pl.when(pl.col(f"corrected_{field.name}").is_not_null())
-        .then(pl.lit("person"))
-        .when(pl.col(field.name).is_not_null())
-        .then(uncorrected)
-    )
-
-
-def _in_one_spelling(photos: pl.DataFrame, field: Field) -> pl.Expr:
-    """Two tables, or a table and a correction, may spell one label differently."""
-    column, labels = pl.col(field.name), photos[field.name]
-    labels = (labels.explode() if field.is_list else labels).drop_nulls().unique()
-    spelling = {a: b for a, b in sources.unify_labels(labels, field.name).items() if a != b}
-    if not spelling:
-        return column
-    if field.is_list:
-        return column.list.eval(pl.element().replace(spelling))
-    return column.replace(spelling)
 
 
 def _unobserved(store: Store, wearer: Wearer) -> list[Range]:

@@ -89,7 +89,23 @@ CREATE INDEX photos_by_source ON photos (source);
 
 ALTER TABLE views RENAME TO embeddings;
 
--- A digest of the settings and decisions under which each face was last given its person.
+-- What was read of each photo's event, before corrections and company. It outlasts erasure.
+CREATE TABLE readings (
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    basis TEXT NOT NULL,  -- a digest of the day as it was read
+    confidence REAL NOT NULL,
+    person_near REAL NOT NULL,
+    labels TEXT NOT NULL  -- JSON, by field
+);
+-- Without embeddings no day can be read, so an erased study keeps each photo's own labels.
+INSERT OR REPLACE INTO settings
+SELECT 'analysis', json_set(
+    coalesce((SELECT value FROM settings WHERE name = 'analysis'), '{}'), '$.reading', 'photo'
+)
+FROM settings WHERE name = 'erased' AND value = 'true';
+
+-- Digests of what the days were last read under, and each face was last given its person under.
+ALTER TABLE wearers ADD COLUMN read TEXT;
 ALTER TABLE wearers ADD COLUMN assigned TEXT;
 
 CREATE TABLE closed_ranges (

@@ -1,0 +1,93 @@
+"""Read each day of photos as events, and only again when something that it rests on changes."""
+
+import hashlib
+
+import numpy as np
+import polars as pl
+
+from dayprint.fields import Fields, names
+from dayprint.reading import Logits, read_day
+from dayprint.store import Scheme, Store, Wearer, Which
+from dayprint.timeline import RUN
+from dayprint.version import __version__
+from dayprint.vision.evidence import likeness, weigh
+from dayprint.vision.quality import SKETCH_SIZE
+
+
+def event_fields(fields: Fields) -> Fields:
+    """Those of which an event has one label. Objects stay each photo's own."""
+    return tuple(one for one in fields if not one.is_list)
+
+
+def readable(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> pl.DataFrame:
+    """The usable photos that have embeddings, in order."""
+    embedded = store.photos.read(wearer, Which.EMBEDDED, "id")
+    photos = timeline.filter("usable").select("id", "instant", "day", "stretch")
+    return photos.join(embedded, "id", "semi", maintain_order="left")
+
+
+def read_stale_days(
+    store: Store, wearer: Wearer, timeline: pl.DataFrame, stored: pl.DataFrame
+) -> pl.DataFrame:
+    """Readings like the `stored` ones, for the days on which those are missing or out of date."""
+    photos = readable(store, wearer, timeline)
+    photos = photos.join(stored.select("id", "basis"), "id", "left", maintain_order="left")
+    schemes, fresh = store.schemes.all(), [stored.clear()]
+    method = _method(schemes)
+    for day in photos.partition_by("day"):
+        basis = _basis(day, method)
+        if day["basis"].ne_missing(basis).any():
+            read = _read(store, day, schemes).with_columns(basis=pl.lit(basis))
+            fresh.append(read.select(stored.columns).cast(stored.schema))
+    return pl.concat(fresh)
+
+
+def with_readings(timeline: pl.DataFrame, readings: pl.DataFrame, fields: Fields) -> pl.DataFrame:
+    """Give each photo that was read its event's labels. Its own stay as `photo_<field>`."""
+    labels = names(event_fields(fields))
+    is_photo = pl.col("file").is_not_null()
+    read = timeline.select("id").join(
+        readings.join(timeline.filter("usable"), "id", "semi"), "id", "left", maintain_order="left"
+    )
+    was_read = read["confidence"].is_not_null()
+    return timeline.with_columns(
+        *(pl.when(is_photo).then(name).alias(f"photo_{name}") for name in labels),
+        *(pl.when(was_read).then(read[name]).otherwise(name).alias(name) for name in labels),
+        read["confidence"],
+        read["person_near"],
+    )
+
+
+def read_with(store: Store, photos: pl.DataFrame, field: str, scheme: Scheme) -> pl.DataFrame:
+    """The `id` and `field` of whole days of one wearer's `photos`, were the scheme in use."""
+    if store.state.settings.days.reading == "photo":
+        labels = scheme.label(store.embeddings.read(photos["id"]))
+        return photos.select("id", pl.Series(field, labels))
+    days = [_read(store, day, {field: scheme}) for day in photos.partition_by("day")]
+    return pl.concat(days).select("id", field)
+
+
+def _read(store: Store, day: pl.DataFrame, schemes: dict[str, Scheme]) -> pl.DataFrame:
+    embeddings = store.embeddings.read(day["id"])
+    sketches = store.embeddings.sketches(day["id"]).reshape(-1, SKETCH_SIZE, SKETCH_SIZE)
+    own: dict[str, Logits] = {}
+    for field, scheme in schemes.items():
+        if scheme.origin == "vocabulary":
+            own[field] = scheme.labels, likeness(embeddings, scheme.weights[:, :-1])
+        else:
+            own[field] = scheme.labels, scheme.scores(embeddings)
+    return read_day(day, embeddings, sketches, weigh(embeddings), own)
+
+
+def _method(schemes: dict[str, Scheme]) -> bytes:
+    method = hashlib.sha256(__version__.encode())
+    for field, scheme in sorted(schemes.items()):
+        method.update(repr((field, scheme.labels)).encode() + scheme.weights.tobytes())
+    return method.digest()
+
+
+def _basis(day: pl.DataFrame, method: bytes) -> str:
+    """Changes with a day's photos, the times between them, and the breaks among them."""
+    elapsed = (pl.col("instant") - pl.col("instant").first()).dt.total_milliseconds()
+    numbers = day.select("id", elapsed, run=RUN).to_numpy().astype(np.int64)
+    return hashlib.sha256(method + numbers.tobytes()).hexdigest()[:8]
