@@ -58,6 +58,8 @@ def events() -> list[pl.DataFrame]:
     with tempfile.TemporaryDirectory() as scratch:
         study = dayprint.Study(Path(scratch) / "study")
         study.run(folder / "photos", date="2015-06-01", faces="off")
+        read = study.table("events")
+        study.run(settings={"reading": "photo"})
         photos, found = study.table("photos").sort("time"), study.table("events")
     labels = photos.select("time", "usable", "scene", "activity", "objects")
     times = photos["time"]
@@ -66,6 +68,7 @@ def events() -> list[pl.DataFrame]:
     # The camera was off over lunch. Settings were chosen on the photos before that.
     lunch = int(times.diff().arg_max())
     cuts = {
+        "reading": times.search_sorted(read["start"]).to_numpy(),
         "view": times.search_sorted(found["start"]).to_numpy(),
         "labels": times.search_sorted(_analyse(labels)["events"]["start"]).to_numpy(),
     }

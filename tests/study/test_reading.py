@@ -165,6 +165,15 @@ def test_a_meal_follows_its_company_and_decisions_about_it(tmp_path):
     assert study.table("interactions")["activity"].to_list() == ["eating together"]
 
 
+def test_a_patterns_typical_photos_show_it(tmp_path):
+    for day in range(4):  # The middle of each stay at the desk is a long look at the ceiling.
+        looks = [STREET] * 60 + [DESK] * 56 + [CEILING] * 8 + [DESK] * 56 + [STREET] * 60
+        study = add(tmp_path / "study", looks, MORNING + timedelta(days=day), seed=day)
+    study.run(routines="dbscan", settings={"dbscan_min_slots": 2})
+    typical = study.table("typical_photos").select("key").join(study.table("photos"), "key")
+    assert set(typical.filter(activity="working")["photo_activity"]) == {"working"}
+
+
 def test_a_label_table_is_never_smoothed(office, tmp_path):
     labels = ["TV"] * 5 + ["driving"] + ["TV"] * 5
     rows = "".join(f"2026-03-04 08:00:{5 * n:02d},{label}\n" for n, label in enumerate(labels))

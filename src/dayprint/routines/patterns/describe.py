@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, SCENE
+from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, PLACE, SCENE
 from dayprint.routines.arrays import number_groups
 from dayprint.routines.observed.mixes import LabelMixes
 from dayprint.routines.observed.observations import summarise
@@ -62,18 +62,26 @@ def describe_patterns(
 
 
 def find_typical_photos(observations: pl.DataFrame, mixes: LabelMixes) -> pl.DataFrame:
-    """The photos whose labels are most like their pattern's; of equals, the most central."""
+    """The photos whose labels are most like their pattern's; of equals, the most central.
+
+    A photo of sky has its event's labels too, so those that suggest the labels alone come first.
+    """
     group = number_groups(observations, "pattern")
     marks = mixes.marks * mixes.emphasis
     likeness_to_each = marks @ mixes.vectors(group).T
     likeness = likeness_to_each[np.arange(len(group)), group]
     likeness /= np.sqrt(marks.power(2).sum(axis=1)).clip(1e-9)
     minute = pl.col("minute")
+    alone = [one.name for one in (ACTIVITY, SCENE, PLACE) if f"photo_{one.name}" in observations]
+    shows = pl.sum_horizontal(0, *(pl.col(name) == pl.col(f"photo_{name}") for name in alone))
+    shows = pl.when(pl.col("confidence").is_not_null()).then(shows).otherwise(0)
     return (
-        observations.select("pattern", "day", "minute", photo_id="id", likeness=likeness.round(4))
+        observations.select(
+            "pattern", "day", "minute", photo_id="id", likeness=likeness.round(4), shows=shows
+        )
         .drop_nulls("pattern")
         .with_columns(off_centre=(minute - minute.median().over("pattern", "day")).abs())
-        .sort("pattern", -pl.col("likeness"), "off_centre", maintain_order=True)
+        .sort("pattern", -pl.col("shows"), -pl.col("likeness"), "off_centre", maintain_order=True)
         .unique(["pattern", "day"], keep="first", maintain_order=True)
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("pattern"))
         .filter(pl.col("rank") <= TYPICAL_PHOTOS)

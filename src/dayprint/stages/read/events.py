@@ -13,6 +13,10 @@ from dayprint.version import __version__
 from dayprint.vision.evidence import likeness, weigh
 from dayprint.vision.quality import SKETCH_SIZE
 
+_CLASSIFIER_SHARPNESS = 4
+"""A penalised fit is too timid, and would lose short events. Of 1, 2 and 4, this read held-out
+parts of one real day best, by 0 to 2 points."""
+
 
 def event_fields(fields: Fields) -> Fields:
     """Those of which an event has one label. Objects stay each photo's own."""
@@ -75,7 +79,7 @@ def _read(store: Store, day: pl.DataFrame, schemes: dict[str, Scheme]) -> pl.Dat
         if scheme.origin == "vocabulary":
             own[field] = scheme.labels, likeness(embeddings, scheme.weights[:, :-1])
         else:
-            own[field] = scheme.labels, scheme.scores(embeddings)
+            own[field] = scheme.labels, _CLASSIFIER_SHARPNESS * scheme.scores(embeddings)
     return read_day(day, embeddings, sketches, weigh(embeddings), own)
 
 
