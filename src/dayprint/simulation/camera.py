@@ -8,6 +8,16 @@ from numpy.typing import NDArray
 
 from dayprint.vocabulary import ACTIVITIES, OBJECTS, PLACE_OF, SCENES
 
+# Like the defaults of `Camera`, these are invented, not measured.
+_INTERVAL_FACTORS = (0.7, 1.3)
+"""The least and the most that one interval is of the mean."""
+_MINUTES_OFF = (20, 120)
+_OBJECT_IN_VIEW = 0.8
+"""The chance that one of an episode's objects is in a photo; the model may then miss it."""
+_IMAGINED_PER_ERROR = 0.5
+"""Times the error rate, the chance that a photo gets an object which is not there."""
+_PERSON_IN_VIEW = 0.35
+
 
 @dataclass(frozen=True)
 class Camera:
@@ -27,13 +37,14 @@ class Camera:
 def photograph(episodes: pl.DataFrame, camera: Camera, rng: np.random.Generator) -> pl.DataFrame:
     """Labelled photos of `episodes`, whose `start` and `end` count seconds from day 0."""
     start, end = episodes["start"].to_numpy(), episodes["end"].to_numpy()
-    second = start[0] + np.cumsum(
-        camera.interval * rng.uniform(0.7, 1.3, int((end[-1] - start[0]) / camera.interval))
-    )
+    count = int((end[-1] - start[0]) / camera.interval)
+    second = start[0] + np.cumsum(camera.interval * rng.uniform(*_INTERVAL_FACTORS, count))
     episode = np.searchsorted(start, second, side="right") - 1
     worn = second < end[episode]
     for off in rng.choice(second[worn], rng.poisson(camera.gaps_per_day * end[-1] / 86400)):
-        worn[slice(*np.searchsorted(second, [off, off + 60 * rng.uniform(20, 120)]))] = False
+        on_again = off + 60 * rng.uniform(*_MINUTES_OFF)
+        first, stop = np.searchsorted(second, [off, on_again])
+        worn[first:stop] = False
     second, episode = second[worn], episode[worn]
 
     def error_rates() -> NDArray[np.float64]:
@@ -62,16 +73,17 @@ def photograph(episodes: pl.DataFrame, camera: Camera, rng: np.random.Generator)
         return items.group_by("index", maintain_order=True).agg(seen)["item"]
 
     imagined = pl.select(pl.concat_list(pick(list(OBJECTS)), pick(list(OBJECTS)))).to_series()
-    activities = list(ACTIVITIES)
+    scene = mislabel(episodes["scene"], _lookalikes(episodes["scene"], rng), list(SCENES))
+    activity = mislabel(episodes["activity"], pick(list(ACTIVITIES)), list(ACTIVITIES))
+    noticed = glimpse(episodes["objects"], _OBJECT_IN_VIEW * (1 - error_rates()))
+    objects = noticed.list.set_union(glimpse(imagined, _IMAGINED_PER_ERROR * error_rates()))
     return pl.DataFrame(
         {
             "second": second.astype(np.int64),
-            "scene": mislabel(episodes["scene"], _lookalikes(episodes["scene"], rng), list(SCENES)),
-            "activity": mislabel(episodes["activity"], pick(activities), activities),
-            "objects": glimpse(episodes["objects"], 0.8 * (1 - error_rates())).list.set_union(
-                glimpse(imagined, 0.5 * error_rates())
-            ),
-            "people": glimpse(episodes["people"], np.full(len(episode), 0.35)),
+            "scene": scene,
+            "activity": activity,
+            "objects": objects,
+            "people": glimpse(episodes["people"], np.full(len(episode), _PERSON_IN_VIEW)),
             "habit": episodes["habit"].gather(episode),
         }
     )

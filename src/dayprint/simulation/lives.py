@@ -12,6 +12,12 @@ from dayprint.simulation.camera import Camera, photograph
 FIRST_DAY = datetime(2026, 3, 2)  # A Monday.
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 
+# These are invented, not measured.
+_WORN_JITTER = 15
+"""The standard deviation, in minutes, of when the camera is put on and taken off."""
+_PASTIME_MINUTES = (15, 100)
+_COMPANY_CHANCE = 2 / 3
+
 
 @dataclass(frozen=True)
 class Situation:
@@ -66,7 +72,7 @@ def simulate(life: Life, days: int, seed: int, camera: Camera | None = None) -> 
 
 def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[object, ...]]:
     habits = life.days_off.get(day, life.habits)
-    on, off = (round(hour * 60 + rng.normal(0, 15)) for hour in life.worn)
+    on, off = (round(hour * 60 + rng.normal(0, _WORN_JITTER)) for hour in life.worn)
     plan = np.full(off, -1)
     for number, habit in enumerate(habits):
         if day % 7 in habit.weekdays and rng.random() < habit.chance:
@@ -83,10 +89,10 @@ def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[obje
         people = []
         if number < 0:
             situation = life.pastimes[rng.integers(len(life.pastimes))]
-            length = min(length, round(rng.uniform(15, 100)))
+            length = min(length, round(rng.uniform(*_PASTIME_MINUTES)))
         else:
             situation = habits[number].situation
-            people = [name for name in habits[number].company if rng.random() < 2 / 3]
+            people = [name for name in habits[number].company if rng.random() < _COMPANY_CHANCE]
         start = (day * 1440 + minute) * 60
         truth = None if number < 0 or day in life.days_off else number
         labels = situation.scene, situation.activity, list(situation.objects)

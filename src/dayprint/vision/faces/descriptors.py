@@ -21,6 +21,17 @@ Describe = Callable[[Pixels, Detection], Floats | None]
 MEAN_FACE = Path(__file__).parent.parent / "measured" / "mean_face.npy"
 """Measured by `python -m tools.measure_mean_face`."""
 
+# `basic` drops a detection whose cosine with the mean face is too low, and asks more of a doubtful
+# one. Like its detector's, these numbers were chosen with the whole of one real day in view.
+_SURE_SCORE = 0.75
+_LEAST_COSINE_IF_SURE = 0.78
+_LEAST_COSINE_IF_DOUBTFUL = 0.85
+
+# The mean face was measured on crops of this size and reach. Measure it again if they change.
+_EMBEDDED_SIZE = 224
+_EMBEDDED_REACH = 1.3
+_MOST_OVERSAMPLING = 4
+
 
 @dataclass(frozen=True)
 class Alignment:
@@ -29,7 +40,7 @@ class Alignment:
     size: int
     bgr: bool
     template: tuple[tuple[float, float], ...]
-    """Where the five landmarks belong, in pixels."""
+    """Where the five landmarks belong, in pixels, as the network's publishers give it."""
 
 
 ALIGNMENTS = {
@@ -67,7 +78,8 @@ def basic_descriptor(embed: Embed) -> Describe:
 
     def describe(rgb: Pixels, face: Detection) -> Floats | None:
         vector = embed_face(embed, rgb, face)
-        if vector @ mean / np.linalg.norm(mean) < (0.78 if face.score >= 0.75 else 0.85):
+        least = _LEAST_COSINE_IF_SURE if face.score >= _SURE_SCORE else _LEAST_COSINE_IF_DOUBTFUL
+        if vector @ mean / np.linalg.norm(mean) < least:
             return None
         return np.asarray((vector - mean) / np.linalg.norm(vector - mean))
 
@@ -75,7 +87,7 @@ def basic_descriptor(embed: Embed) -> Describe:
 
 
 def embed_face(embed: Embed, rgb: Pixels, face: Detection) -> Floats:
-    return embed(cut_out(rgb, face, 224, 1.3))
+    return embed(cut_out(rgb, face, _EMBEDDED_SIZE, _EMBEDDED_REACH))
 
 
 def align(rgb: Pixels, landmarks: Floats, alignment: Alignment) -> Pixels:
@@ -95,7 +107,7 @@ def cut_out(rgb: Pixels, face: Detection, size: int, reach: float) -> Pixels:
 
 def _warp(rgb: Pixels, turn: complex, shift: complex, size: int) -> Pixels:
     # Warping samples and does not average, so a large face is drawn large and then reduced.
-    over = int(np.clip(round(1 / max(abs(turn), 1e-6)), 1, 4))
+    over = int(np.clip(round(1 / max(abs(turn), 1e-6)), 1, _MOST_OVERSAMPLING))
     turn, shift = turn * over, shift * over + (over - 1) / 2 * (1 + 1j)
     matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
     large = cv2.warpAffine(rgb, matrix, (size * over, size * over))

@@ -31,15 +31,16 @@ MEASURES = ("sharpness", "yaw", "pitch")
 
 Box = tuple[int, int, int, int]
 
+# These are rules of thumb.
 CROP_SIZE = 96
 _CROP_REACH = 1.3  # Times the face's longer side.
 _ENOUGH_PIXELS = 64  # Across a face. More does not help a descriptor.
-_DETAIL_LIMIT = 2048
+_DETAIL_LIMIT = 2048  # The longer side at which a photo is decoded anew, at most.
+_MOST_TURN = 2  # Of yaw and pitch, which are unbounded where the landmarks lie in a line.
 
 # The grouping's numbers were fitted to sharpness as it is measured on this middle of the face.
 _SHARPNESS_SIZE = 48
 _SHARPNESS_REACH = 0.7
-_MOST_TURN = 2
 
 
 @dataclass(frozen=True)
