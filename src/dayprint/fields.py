@@ -67,86 +67,57 @@ FIELDS: Fields = (SCENE, PLACE, SETTING, ACTIVITY, OBJECTS)
 """Those that every study has. A study's own come after them."""
 
 
-# A field is a column beside these, in a result table or on the way to one.
-_TAKEN_NAMES = frozenset(
-    {
-        *("camera", "change", "day", "end", "end_minute", "episode", "event", "faces"),
-        *("first_minute", "id", "instant", "key", "labelled", "last_minute", "minute", "minutes"),
-        *("object", "pattern", "people", "photo", "photo_id", "photos", "run", "seconds"),
-        *("silhouette", "since", "slot", "slot_end", "slot_row", "slot_start", "slot_time", "span"),
-        *("start", "start_minute", "stretch", "study_day", "time", "time_source", "until"),
-        *("unusable", "usable", "utc_offset", "view_number", "wearer", "weekday", "weight"),
-        *(
-            "approved",
-            "begins",
-            "chosen",
-            "code_row",
-            "coded",
-            "corrections",
-            "date",
-            "end_date",
-            "month",
-            "ends",
-            "entry",
-        ),
-        *(
-            "face_models",
-            "file",
-            "frame",
-            "height",
-            "index",
-            "keys",
-            "known",
-            "labels",
-            "mark",
-            "model",
-        ),
-        *(
-            "modified",
-            "name",
-            "nth",
-            "orientation",
-            "person",
-            "problem",
-            "reason",
-            "repeat",
-            "row",
-            "scale",
-            "score",
-        ),
-        *(
-            "self",
-            "set_aside",
-            "size",
-            "source",
-            "stamp",
-            "state",
-            "stated_offset",
-            "still",
-            "summer_shift",
-            "width",
-        ),
-        *(one.name for one in FIELDS),
-    }
-)
-_TAKEN_FORMS = re.compile(r"(corrected|first|is)_.*|.*_(by|coded|right|utc)")
+# A field's name is a header, a column beside others, a keyword and an input of a form. Under any of
+# these names it would be mistaken for something else.
+_TAKEN = {
+    "headers of label tables": """
+        activities date end end_date month object people persons photo scenes start time usable
+        utc_offset wearer""",
+    "columns of stored photos": """
+        approved camera change corrections face_models faces file frame height id key labels mark
+        modified orientation problem set_aside size source span stamp state stated_offset still
+        summer_shift time_source unusable width""",
+    "columns while importing and forgetting": """
+        begins code_row ends entry first index is_closed is_spared last name nth repeat row""",
+    "columns while analysing": """
+        day end_minute episode event instant labelled last_minute minute minutes pattern photo_id
+        photos run seconds silhouette since slot slot_end slot_row slot_start slot_time
+        start_minute stretch until view_number weight""",
+    "columns of exports": "person person_a person_b study_day weekday",
+    "columns of searches and of the app": "event_end event_heading scale score",
+    "keywords of Study.correct": "keys self",
+    # In a browser, an input hides the property of its form that has the same name.
+    "parts of the app's correction form": "confirmed dataset method no_objects picked",
+}
+_TAKEN_NAMES = [*" ".join(_TAKEN.values()).split(), *(one.name for one in FIELDS)]
+_TAKEN_FORMS = re.compile(r"(corrected|first)_.*|.*_(by|coded|right|utc)")
+"""Columns that are named after another."""
 _NAME = re.compile(r"[^\W\d_]\w{0,39}")
 
 
 def own_field(name: str) -> Field:
-    """A field that a study adds for itself, such as posture."""
+    """A field that a study is about to add for itself, such as posture."""
     if not _NAME.fullmatch(name):
         raise InputError(
             f"A field's name is a letter and up to 39 more letters or digits, not {name!r}."
         )
-    if name in _TAKEN_NAMES or _TAKEN_FORMS.fullmatch(name):
-        raise InputError(f"dayprint keeps the name {name!r} for a column. Give the field another.")
-    return Field(name, f"{name} codes", f"The study's own {name} code.")
+    # To the readers of tables, `end_` and `end` are one header.
+    is_taken = any(name.replace("_", "") == taken.replace("_", "") for taken in _TAKEN_NAMES)
+    if is_taken or _TAKEN_FORMS.fullmatch(name):
+        raise InputError(f"dayprint keeps the name {name!r} for itself. Give the field another.")
+    return _field_called(name)
 
 
 def with_own(own_names: Iterable[str]) -> Fields:
-    """All the fields of a study that has added these."""
-    return (*FIELDS, *map(own_field, own_names))
+    """All the fields of a study that has added these.
+
+    The names are not checked again, so that a study still opens once one of them is taken.
+    """
+    return (*FIELDS, *map(_field_called, own_names))
+
+
+def _field_called(name: str) -> Field:
+    return Field(name, f"{name} codes", f"The study's own {name} code.")
 
 
 def own(fields: Iterable[Field]) -> Fields:

@@ -4,6 +4,8 @@ import polars as pl
 import pytest
 
 from dayprint import InputError
+from dayprint.fields import own_field, with_own
+from dayprint.store.photos import COLUMNS
 
 SECOND = {"wearer": "second"}  # A rocket, a cat, a cup of coffee and an astronaut, a minute apart.
 
@@ -41,7 +43,24 @@ def test_an_own_field_goes_everywhere(study, scheme, tmp_path):
     assert study.table("photos").columns == before.columns
 
 
-@pytest.mark.parametrize("name", ["time", "state", "place", "objects", "first_activity", "a=b", ""])
+@pytest.mark.parametrize(
+    "name", ["time", "end_", "scenes", "last", "method", "objects", "first_activity", "a=b", ""]
+)
 def test_a_name_that_cannot_be_a_fields_is_refused(study, scheme, name):
     with pytest.raises(InputError, match="name"):
         study.codes.use(scheme, field=name)
+
+
+@pytest.mark.parametrize("name", COLUMNS)
+def test_a_field_cannot_be_named_after_a_stored_column(name):
+    with pytest.raises(InputError, match=name):
+        own_field(name)
+
+
+@pytest.mark.parametrize("name", ["is_alone", "reason", "model"])
+def test_a_name_that_clashes_with_nothing_is_allowed(name):
+    assert own_field(name).name == name
+
+
+def test_a_stored_field_is_not_refused_for_its_name():
+    assert with_own(["method"])[-1].name == "method"
