@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dayprint import InputError, Study
+from dayprint import BusyError, InputError, Study
 from dayprint.store import open_store
 from dayprint.store.database import MIGRATIONS
 
@@ -95,3 +95,15 @@ def test_a_table_of_format_1_is_known_again_and_asks_before_a_column_goes(tmp_pa
         study.run(table, wearer="b")
     assert study.run(table, wearer="b", replace=True).added == 0
     assert study.table("people", wearer="b").is_empty()
+
+
+def test_the_first_reader_of_an_older_study_does_not_lock_itself_out(tmp_path):
+    assert stored(1, tmp_path).wearers()["photos"].to_list() == [4, 5]
+
+
+def test_results_of_an_earlier_release_never_stand_in(tmp_path):
+    study = stored(1, tmp_path)
+    for name in ("1-9-43aa3259354b.ae973b0501aa", "2-2-43aa3259354b.cf1cbb66a638"):
+        (tmp_path / "cache" / name).mkdir(parents=True)
+    with open_store(tmp_path, write=True), pytest.raises(BusyError):
+        study.table("worn")

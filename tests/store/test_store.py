@@ -3,7 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from command import files_of
+from command import dayprint, files_of
 
 from dayprint import BusyError, InputError, Study
 from dayprint.store import database as stores
@@ -78,3 +78,20 @@ def test_a_damaged_database_is_named(folder):
     (folder / "study.sqlite").write_bytes(b"not a database" * 100)
     with pytest.raises(InputError, match="is damaged"):
         Study(folder).run()
+
+
+def test_polars_spills_nothing_outside_the_study_when_memory_is_short(tmp_path):
+    (spill := tmp_path / "spill").mkdir()
+    watch = f"""
+import atexit, os, threading, time
+seen = set()
+def watch():
+    while True:
+        seen.update(name for _, _, names in os.walk({str(spill)!r}) for name in names)
+        time.sleep(0.002)
+threading.Thread(target=watch, daemon=True).start()
+atexit.register(lambda: print("spilled:", len(seen)))
+os.environ.pop("POLARS_OOC_SPILL_MIN_BYTES", None)
+"""
+    short = {"POLARS_OOC_MEMORY_BUDGET_MB": "1", "POLARS_OOC_SPILL_DIR": str(spill)}
+    assert "spilled: 0" in dayprint("demo", "--study", tmp_path / "demo", before=watch, env=short)

@@ -35,7 +35,7 @@ class Selection(Confirmation):
         raise InputError("Select photos, or give both ends of a time range.")
 
 
-class Correction(Selection):
+class Relabelling(Selection):
     """Also has what was typed for each field, and `no_<field>` where a list is to be empty."""
 
     model_config = ConfigDict(extra="allow")
@@ -71,7 +71,7 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
 
 
 @correcting.post("/correct")
-def correct(visit: Visiting, asked: Correction) -> Reply:
+def correct(visit: Visiting, asked: Relabelling) -> Reply:
     typed, labels = asked.model_extra or {}, dict[str, Any]()
     for field in given(visit.fields):
         text, is_none = str(typed.get(field.name, "")).strip(), typed.get(f"no_{field.name}")

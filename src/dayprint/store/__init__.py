@@ -6,7 +6,7 @@
 from dayprint.store.embeddings import as_matrix
 from dayprint.store.forgotten import ClosedRange, Range
 from dayprint.store.opening import Store, is_study, open_store
-from dayprint.store.photos import CLOCK, Which
+from dayprint.store.photos import CLOCK, PhotoState, Which
 from dayprint.store.schemes import Scheme
 from dayprint.store.sources import Source
 from dayprint.store.wearers import Wearer
@@ -14,6 +14,7 @@ from dayprint.store.wearers import Wearer
 __all__ = [
     "CLOCK",
     "ClosedRange",
+    "PhotoState",
     "Range",
     "Scheme",
     "Source",

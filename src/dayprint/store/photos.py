@@ -1,7 +1,7 @@
 """Stored photos. A frame of video is one, and so is a row of a label table, which has no file."""
 
 from collections.abc import Iterable
-from enum import Enum
+from enum import Enum, StrEnum
 
 import polars as pl
 
@@ -26,6 +26,16 @@ _IN_STUDY = "set_aside IS NULL AND (problem IS NULL OR state = 'done')"
 _WITH_EMBEDDING = "EXISTS (SELECT 1 FROM embeddings WHERE embeddings.photo = id)"
 _EMBEDDED = f"set_aside IS NULL AND {_WITH_EMBEDDING}"
 _SHARED_KEYS = "SELECT key FROM photos GROUP BY key HAVING count(*) > 1"
+
+
+class PhotoState(StrEnum):
+    """How far a photo has come."""
+
+    HELD = "held"
+    """It waits for the wearer's review."""
+    NEW = "new"
+    """It waits for the models."""
+    DONE = "done"
 
 
 class Which(Enum):

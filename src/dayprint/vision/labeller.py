@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from dayprint.errors import OutOfReachError, UnreadablePhotoError
-from dayprint.fields import ACTIVITY, OBJECTS, SCENE
+from dayprint.fields import FIELDS, OBJECTS, given, names
 from dayprint.pictures import Picture, Pixels, decode_unchanged
 from dayprint.vision import labels, quality
 from dayprint.vision.encoder import ImageEncoder, shrink
@@ -56,7 +56,7 @@ class Labeller:
             with_windows = self._loaded(self.recipe)[0].with_windows(square)
             # Labels come from the embedding as it is stored, so that relabelling agrees.
             stored = with_windows[:1].astype(np.float16)
-            for field in (SCENE.name, ACTIVITY.name):
+            for field in names(one for one in given(FIELDS) if not one.is_list):
                 result.labels[field] = labels.best_labels(field, stored.astype(np.float32))[0]
             result.labels[OBJECTS.name] = labels.objects_in(with_windows)
             result.embedding, result.sketch = stored.tobytes(), sketch.tobytes()

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from dayprint.fields import ACTIVITY, SCENE
 from dayprint.vocabulary import ACTIVITIES, OBJECTS, SCENES, SETTING_OF
 from dayprint.vocabulary.looks import LOOKS
 
@@ -40,8 +41,8 @@ _QUALIFIERS = (
 def prompts() -> dict[str, dict[str, list[str]]]:
     """The sentences for each of our own labels, by kind of label."""
     return {
-        "scene": {scene: [f"this is a photo of {_one(_in_words(scene))}."] for scene in SCENES},
-        "activity": {
+        SCENE.name: {scene: [f"this is a photo of {_one(_in_words(scene))}."] for scene in SCENES},
+        ACTIVITY.name: {
             activity: [f"a first-person photo of {look}." for look in looks]
             for activity, looks in ACTIVITIES.items()
         },
@@ -58,10 +59,10 @@ def embed_prompts(sentences: Iterable[Sequence[str]], encode: Callable[[str], Fl
 
 
 def best_labels(kind: str, embeddings: Floats) -> list[str]:
-    """The likeliest `scene` or `activity` for each row."""
-    if kind == "activity":
-        activities = list(ACTIVITIES)
-        return [activities[index] for index in (embeddings @ embedded(kind).T).argmax(axis=1)]
+    """For each row, the likeliest of our own labels for a field that has `prompts`."""
+    if kind != SCENE.name:
+        labels = list(_prompts_of(kind))
+        return [labels[index] for index in (embeddings @ embedded(kind).T).argmax(axis=1)]
     # All scenes together tell indoors from outdoors better than the likeliest one does.
     probabilities = scene_probabilities(embeddings)
     indoors = probabilities[:, _INDOOR].sum(axis=1, keepdims=True) > 0.5
@@ -100,6 +101,11 @@ def embedded(kind: str) -> Floats:
 def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)
+
+
+@cache
+def _prompts_of(kind: str) -> dict[str, list[str]]:
+    return prompts()[kind]
 
 
 def _in_words(scene: str) -> str:

@@ -5,6 +5,7 @@ import polars as pl
 import scipy
 
 from dayprint.routines.arrays import Ints, Mask
+from dayprint.timeline import WEEKDAYS
 
 ANY_DAY = "any day"
 LEAST_CONTRAST = 2.5
@@ -15,7 +16,7 @@ COST_OF_AN_ODD_SET = 6.0
 MOST_DAYS_IN_AN_ODD_SET = 4
 """Five or six days out of seven is far likelier to be a daily habit with a few misses."""
 
-_NAMES = np.array(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
+_NAMES = np.array(WEEKDAYS)
 _ALL = np.ones(7, dtype=bool)
 _WEEKDAYS = np.arange(7) < 5
 _WEEKENDS = ~_WEEKDAYS

@@ -1,6 +1,21 @@
 """Stage 5: each wearer's routines and social life, kept in the cache until they are out of date."""
 
-from dayprint.stages.analyse.cache import locations, read_table, read_tables, refresh, write_parquet
+from dayprint.stages.analyse.cache import (
+    earlier_locations,
+    locations,
+    read_table,
+    read_tables,
+    refresh,
+    write_parquet,
+)
 from dayprint.stages.analyse.tables import declared_tables
 
-__all__ = ["declared_tables", "locations", "read_table", "read_tables", "refresh", "write_parquet"]
+__all__ = [
+    "declared_tables",
+    "earlier_locations",
+    "locations",
+    "read_table",
+    "read_tables",
+    "refresh",
+    "write_parquet",
+]

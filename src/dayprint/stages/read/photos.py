@@ -6,7 +6,7 @@ from dayprint import fields, sources
 from dayprint.fields import PEOPLE
 from dayprint.stages.read.neighbours import compare_neighbours
 from dayprint.stages.read.table_codes import CODE_COLUMNS, find_codes
-from dayprint.store import Range, Store, Wearer, Which
+from dayprint.store import PhotoState, Range, Store, Wearer, Which
 from dayprint.timeline import build_timeline
 
 _READ = (
@@ -30,13 +30,13 @@ def read_photos(store: Store, wearer: Wearer) -> pl.DataFrame:
     unusable = pl.coalesce(
         "unusable",
         pl.when("still").then(pl.lit("lying still")),
-        pl.when(pl.col("state") != "done").then(pl.lit("not labelled yet")),
+        pl.when(pl.col("state") != PhotoState.DONE).then(pl.lit("not labelled yet")),
     )
     has_current_faces = pl.col("face_models") == pl.lit(recipe and recipe.face_models, pl.String)
     photos = photos.with_columns(
         unusable=unusable,
         usable=unusable.is_null(),
-        labelled=pl.col("state") == "done",
+        labelled=pl.col("state") == PhotoState.DONE,
         faces=pl.when(has_current_faces).then("faces"),
     )
     return build_timeline(
