@@ -12,7 +12,7 @@ from dayprint.coding.codes import Codes
 from dayprint.edits import closed_ranges, corrections, forgetting, sign_off
 from dayprint.edits.corrections import Correction
 from dayprint.edits.forgetting import Forgotten
-from dayprint.edits.people import PeopleEditor
+from dayprint.edits.people import PeopleEditor, find_person
 from dayprint.edits.selection import When, time_range
 from dayprint.fields import ACTIVITY, OBJECTS, SCENE
 from dayprint.pictures import Pixels
@@ -249,7 +249,7 @@ class Study:
             wearer: Whose photos; by default, everyone's.
             day: Only this day's.
             hours: Only those from the first time of day to the second.
-            person: Only those with this person, by id.
+            person: Only those with this person, by id or name.
             pattern: Only those in this pattern, by number.
             limit: The most rows to give.
         """
@@ -258,7 +258,8 @@ class Study:
             with self._workspace.reading() as store:
                 wearer = store.wearers.one(wearer).name
         if person:
-            keys = self.table("faces", wearer=wearer).filter(person=person.strip().upper())["key"]
+            person = find_person(self.table("people", wearer=wearer), person) or person
+            keys = self.table("faces", wearer=wearer).filter(person=person)["key"]
         return self._search.find(text, like, wearer, photo_filter(day, hours, pattern, keys), limit)
 
     def correct(
@@ -327,6 +328,7 @@ class Study:
         *,
         keys: Iterable[str] | None = None,
         person: str | None = None,
+        interactions: bool | None = None,
         missing: bool = False,
         everything: bool = False,
         wearer: str | None = None,
@@ -338,13 +340,15 @@ class Study:
             start: The first time of a range, which is then closed to imports too.
             end: Its last time, which is included. A date alone stands for the whole of that date.
             keys: Photos, by their keys.
-            person: Every photo or row with this person.
+            person: An id or a name: every photo or row with this person, and their name.
+            interactions: Whether all other photos within the person's interactions go too. It
+                must be given if there are any. A dry run without it counts them in.
             missing: The photos that are gone from a source folder which is still there.
             everything: The whole wearer.
             wearer: Whose.
             dry_run: Only say what would go.
         """
-        request = forgetting.Request(time_range(start, end), keys, person, missing, everything)
+        request = forgetting.Request(time_range(start, end), keys, person, missing, everything, interactions)
         with self._workspace.writing() as store:
             if person:
                 require_people(store)

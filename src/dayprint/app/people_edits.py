@@ -1,11 +1,13 @@
-"""Say who is who: name, mark, merge, split, move, undo and forget."""
+"""Say who is who: name, mark, merge, tell apart, split, move, undo and forget."""
 
-import polars as pl
 from fastapi import APIRouter
 from pydantic import BaseModel
 
 from dayprint.app.photo_edits import forget
+from dayprint.app.questions import ask, choice
 from dayprint.app.visit import Reply, Visit, Visiting
+from dayprint.edits import people
+from dayprint.edits.people_history import called
 from dayprint.errors import InputError
 from dayprint.report.words import count
 
@@ -21,7 +23,18 @@ class Change(BaseModel):
     """The name, the mark, or the other person."""
 
 
+class Merging(Change):
+    name: str | None = None
+    mark: str | None = None
+    """Those that stay, once the user has been asked."""
+
+
+class Forgetting(Change):
+    interactions: bool | None = None
+
+
 class Undoing(BaseModel):
+    confirmed: bool = False
     number: int
 
 
@@ -40,21 +53,47 @@ def mark(visit: Visiting, asked: Change) -> Reply:
 
 
 @router.post("/merge")
-def merge(visit: Visiting, asked: Change) -> Reply:
+def merge(visit: Visiting, asked: Merging) -> Reply:
     """The first of those picked keeps their id; or else `person` goes into the one in `value`."""
     kept, *others = asked.picked or [identify(visit, asked.value), asked.person]
-    visit.study.people.merge(kept, *others, wearer=visit.wearer)
+    if not asked.confirmed and (question := _which_stays(visit, [kept, *others])):
+        return question
+    visit.study.people.merge(kept, *others, name=asked.name, mark=asked.mark, wearer=visit.wearer)
     go = None if asked.picked else visit.link("person", person=kept)
     return visit.done(f"Merged {', '.join(others)} into {kept}.", go)
 
 
+def _which_stays(visit: Visit, ids: list[str]) -> Reply | None:
+    conflicts = visit.study.people.conflicts(*ids, wearer=visit.wearer)
+    choices = [
+        choice(what, f"The {what} that stays", {one: one for one in options})
+        for what, options in (("name", conflicts.names), ("mark", conflicts.marks))
+        if options
+    ]
+    about = "\n".join(
+        f"{called(one['person'], one['name'])}: {one['status']}, "
+        f"{count(one['sightings'], 'sighting')}."
+        for one in visit.table("people").to_dicts()
+        if one["person"] in ids
+    )
+    return ask("Merge, though they differ?", about, "Merge them", *choices) if choices else None
+
+
+@router.post("/not-same")
+def not_same(visit: Visiting, asked: Change) -> Reply:
+    if len(asked.picked) != 2:
+        raise InputError("Choose two people.")
+    visit.study.people.not_same(*asked.picked, wearer=visit.wearer)
+    return visit.done(f"{' and '.join(asked.picked)} are not the same.")
+
+
 @router.post("/split")
 def split(visit: Visiting, asked: Change) -> Reply:
-    people, wearer = visit.study.people, visit.wearer
+    editor, wearer = visit.study.people, visit.wearer
     if asked.person:
-        new = people.split(asked.person, asked.picked, wearer=wearer)
+        new = editor.split(asked.person, asked.picked, wearer=wearer)
     else:
-        new = people.move(asked.picked, None, wearer=wearer)
+        new = editor.move(asked.picked, None, wearer=wearer)
     return visit.done(f"Made {new} of {count(len(asked.picked), 'face')}.")
 
 
@@ -69,30 +108,22 @@ def move(visit: Visiting, asked: Change) -> Reply:
 
 @router.post("/undo")
 def undo(visit: Visiting, asked: Undoing) -> Reply:
-    visit.study.people.undo(asked.number, wearer=visit.wearer)
-    return visit.done("Undone.")
+    editor = visit.study.people
+    first, *later = editor.undo(asked.number, wearer=visit.wearer, dry_run=True)["what"]
+    every = count(1 + len(later), "decision")
+    if later and not asked.confirmed:
+        about = [f"{first}.", "What rests on it is undone too:", *(f"{one}." for one in later)]
+        return ask(f"Undo {every}?", "\n".join(about), "Undo them")
+    editor.undo(asked.number, wearer=visit.wearer)
+    return visit.done(f"Undone: {every}." if later else "Undone.")
 
 
 @router.post("/forget-person")
-def forget_person(visit: Visiting, asked: Change) -> Reply:
-    reply = forget(visit, asked.confirmed, visit.link("people"), person=asked.person)
-    if "ask" in reply:
-        reply["ask"] = f"Forget {asked.person}?"
-        reply["about"] += (
-            "\nEach photo with them goes whole, whoever else it shows. "
-            "Photos in which they were not recognised stay."
-        )
-    return reply
+def forget_person(visit: Visiting, asked: Forgetting) -> Reply:
+    how_much = asked.interactions if asked.confirmed else None
+    go = visit.link("people")
+    return forget(visit, asked.confirmed, go, person=asked.person, interactions=how_much)
 
 
 def identify(visit: Visit, typed: str) -> str:
-    """The id of the person whose id, or else whose name, this is."""
-    people, wanted = visit.table("people"), " ".join(typed.lower().split())
-    for column in ("person", "name"):
-        matching = people.filter(pl.col(column).str.to_lowercase() == wanted)
-        ids: list[str] = matching["person"].to_list()
-        if ids[1:]:
-            raise InputError(f"Several people have that name: {', '.join(ids)}. Give the id.")
-        if ids:
-            return ids[0]
-    raise InputError(f"Nobody has the id or the name “{typed}”.")
+    return people.identify(visit.table("people"), typed)

@@ -7,14 +7,20 @@ import polars as pl
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, NaiveDatetime
 
+from dayprint.app.questions import ask, choice
 from dayprint.app.rendering import moment_in_words
 from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.edits.closed_ranges import about_closing
+from dayprint.edits.forgetting_people import ForgottenPerson
 from dayprint.errors import InputError
 from dayprint.fields import Fields, given
 from dayprint.report.words import count
 
 forgetting, correcting, signing = APIRouter(), APIRouter(), APIRouter()
+_FOR_GOOD = (
+    "This cannot be undone, and importing again will not bring them back. "
+    "The original files are untouched."
+)
 
 
 class Confirmation(BaseModel):
@@ -53,6 +59,8 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
     photos = count(gone.photos, "photo")
     if confirmed:
         return visit.done(f"Forgot {photos}. The originals are untouched.", go)
+    if gone.person and gone.person.needs_choice:
+        return _ask_how_much(gone.person)
     if gone.first and gone.last:
         faces = f", with {count(gone.faces, 'face')}," if gone.faces else ""
         going = f"{photos}{faces} will go from the study: {_span(gone.first, gone.last)}."
@@ -60,14 +68,29 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
         going = "The study has no photos from that time. Any that come later will be left out."
     if gone.codes:
         going += f" So will {count(gone.codes, 'row')} of codes from tables."
+    if gone.decisions and not visit.is_participant:
+        going += f" So will {count(gone.decisions, 'decision')} about people, of whom nothing stays."
     if gone.closed:
         going += f"\n{about_closing(gone.closed, gone.unseen)}"
-    return _ask(
-        f"Forget {photos}?" if gone.photos else "Forget this time?",
-        f"{going}\nThis cannot be undone, and importing again will not bring them back. "
-        "The original files are untouched.",
-        "Forget for good",
-    )
+    if gone.person:
+        return _ask_about_person(gone.person, going)
+    question = f"Forget {photos}?" if gone.photos else "Forget this time?"
+    return ask(question, f"{going}\n{_FOR_GOOD}", "Forget for good")
+
+
+def _ask_how_much(person: ForgottenPerson) -> Reply:
+    options = {
+        "true": f"Their interactions whole: {count(person.with_interactions, 'photo')}",
+        "false": f"Only where they are recognised: {count(person.seen, 'photo')}",
+    }
+    how_much = choice("interactions", "What goes", options)
+    return _ask_about_person(person, person.both_counts(), how_much)
+
+
+def _ask_about_person(person: ForgottenPerson, going: str, *choices: Reply) -> Reply:
+    whole = "Each photo goes whole, whoever else it shows, and any name that they were given goes."
+    about = "\n".join([going, whole, *person.about_names(), _FOR_GOOD])
+    return ask(f"Forget {person.called}?", about, "Forget for good", *choices)
 
 
 @correcting.post("/correct")
@@ -91,7 +114,7 @@ def correct(visit: Visiting, asked: Correction) -> Reply:
 def take_back(visit: Visiting, asked: Selection) -> Reply:
     if not asked.confirmed:
         about = "These photos get their first labels again. Codes from a table stay."
-        return _ask("Take back corrections?", about, "Take back")
+        return ask("Take back corrections?", about, "Take back")
     none: dict[str, Any] = {field.name: None for field in given(visit.fields)}
     changed = visit.study.correct(wearer=visit.wearer, **asked.arguments(), **none)
     return visit.done(f"Restored the first labels of {count(changed, 'photo')}.")
@@ -112,7 +135,7 @@ def sign_off(visit: Visiting, asked: Confirmation) -> Reply:
     about = f"You agree that the study may use what is left: {left}."
     if later:
         about += f" That is without {count(later, 'photo')} that you could not be shown yet."
-    return _ask("Sign off?", f"{about}\nYou can still forget photos afterwards.", "Sign off")
+    return ask("Sign off?", f"{about}\nYou can still forget photos afterwards.", "Sign off")
 
 
 def label_choices(photos: pl.DataFrame, fields: Fields) -> dict[str, list[str]]:
@@ -122,10 +145,6 @@ def label_choices(photos: pl.DataFrame, fields: Fields) -> dict[str, list[str]]:
         for one in given(fields)
         if not one.is_list
     }
-
-
-def _ask(question: str, about: str, yes: str) -> Reply:
-    return {"ask": question, "about": about, "yes": yes}
 
 
 def _span(first: dt.datetime, last: dt.datetime) -> str:

@@ -14,7 +14,7 @@ from dayprint.app.rendering import render
 from dayprint.errors import InputError
 from dayprint.fields import with_own
 
-Reply = dict[str, str]
+Reply = dict[str, Any]
 """To a change: a question to `ask` first; or what was `done`, and perhaps where to `go` next."""
 
 

@@ -48,7 +48,7 @@ def search(
     start: Annotated[datetime | None, Option("--from", formats=_CLOCK, metavar="HH:MM")] = None,
     end: Annotated[datetime | None, Option("--to", formats=_CLOCK, metavar="HH:MM")] = None,
     person: Annotated[
-        str | None, Option(metavar="ID", help="Only photos with this person.")
+        str | None, Option(metavar="ID", help="Only photos with this id or name.")
     ] = None,
     pattern: Annotated[int | None, Option(metavar="N", help="Only photos in this pattern.")] = None,
     limit: Annotated[int, Option(min=1)] = 20,

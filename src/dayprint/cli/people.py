@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Context
 
-from dayprint.cli.common import DEFAULT_STUDY, WearerOption, opened
+from dayprint.cli.common import DEFAULT_STUDY, WearerOption, YesOption, confirm, opened
 
 if TYPE_CHECKING:
     from dayprint import Study
 
 app = typer.Typer()
 Folder = Annotated[Path | None, typer.Option("--study", metavar="DIR", help="The study's folder.")]
-Person = Annotated[str, Argument(help="An id such as P001.")]
+Person = Annotated[str, Argument(help="An id such as P001, or a name.")]
 Faces = Annotated[list[str], Argument(help="Face ids, as `dayprint people faces` lists them.")]
 
 
@@ -53,9 +53,11 @@ def faces(
 ) -> None:
     """One person's faces, with the ids that split and move take."""
     from dayprint.cli.console import show
+    from dayprint.edits.people import find_person
 
     with _target(context) as (target, who):
-        listed = target.table("faces", wearer=who).filter(person=person.strip().upper())
+        people = target.table("people", wearer=who)
+        listed = target.table("faces", wearer=who).filter(person=find_person(people, person) or "")
     show(listed.select("wearer", "face", "time", "photo", "x", "y", "w", "h"))
 
 
@@ -83,13 +85,25 @@ def merge(
     context: Context,
     person: Person,
     others: list[str],
+    name: Annotated[str | None, typer.Option(help="The name that stays, if they differ.")] = None,
+    mark: Annotated[str | None, typer.Option(help="The mark that stays, if they differ.")] = None,
     study: Folder = None,
     wearer: WearerOption = None,
 ) -> None:
     """Make OTHERS part of PERSON."""
     with _target(context) as (target, who):
-        target.people.merge(person, *others, wearer=who)
+        target.people.merge(person, *others, name=name, mark=mark, wearer=who)
     print("Merged.")
+
+
+@app.command()
+def not_same(
+    context: Context, person: Person, other: Person, study: Folder = None, wearer: WearerOption = None
+) -> None:
+    """Say that PERSON and OTHER are two people, so that they are not suggested again."""
+    with _target(context) as (target, who):
+        target.people.not_same(person, other, wearer=who)
+    print("Noted.")
 
 
 @app.command()
@@ -122,13 +136,13 @@ def move(
 def mark(
     context: Context,
     person: Person,
-    mark: Annotated[str, Argument(help="not-a-person, wearer or company.")],
+    mark: Annotated[str, Argument(help="company, passer-by, not-a-person or wearer.")],
     study: Folder = None,
     wearer: WearerOption = None,
 ) -> None:
-    """Say that PERSON is a poster or the like, the wearer, or real company."""
+    """Say that PERSON is real company, a passer-by, a poster or the like, or the wearer."""
     with _target(context) as (target, who):
-        target.people.mark(person, mark.replace("-", " "), wearer=who)
+        target.people.mark(person, mark, wearer=who)
     print("Marked.")
 
 
@@ -138,7 +152,8 @@ def history(context: Context, study: Folder = None, wearer: WearerOption = None)
     from dayprint.cli.console import show
 
     with _target(context) as (target, who):
-        show(target.people.history(wearer=who))
+        decisions = target.people.history(wearer=who)
+    show(decisions.select("number", "made", "what", "face").rename({"made": "made (UTC)"}))
 
 
 @app.command()
@@ -147,8 +162,16 @@ def undo(
     number: Annotated[int | None, Argument(help="From the history; by default the last.")] = None,
     study: Folder = None,
     wearer: WearerOption = None,
+    yes: YesOption = False,
 ) -> None:
-    """Take a decision back."""
+    """Take a decision back, with the later ones that rest on it."""
+    from dayprint.cli.console import say
+
     with _target(context) as (target, who):
-        target.people.undo(number, wearer=who)
-    print("Undone.")
+        going = target.people.undo(number, wearer=who, dry_run=True)
+        if going.height > 1:
+            say("Later decisions rest on this one. All of these would be undone:")
+            say("\n".join(f"  {what}" for what in going["what"]))
+            confirm(yes, "Nothing was undone.")
+        target.people.undo(going["number"][0], wearer=who)
+    say(f"Undone: {going['what'][0]}.")

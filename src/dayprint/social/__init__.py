@@ -5,6 +5,7 @@
 """
 
 from dayprint.social.describe import describe_social, in_company
+from dayprint.social.identity.conflicts import Conflicts, find_conflicts
 from dayprint.social.identity.decisions import (
     KEPT,
     MARKS,
@@ -15,8 +16,11 @@ from dayprint.social.identity.decisions import (
     move_faces,
     name_person,
     split_person,
+    tell_apart,
 )
 from dayprint.social.identity.people import identify_people
+from dayprint.social.identity.replay import Replay
+from dayprint.social.identity.revising import Decisions, undone_with, with_true_groups, without_faces
 from dayprint.social.identity.suggestions import suggest_merges
 from dayprint.social.settings import GROUPINGS, SocialSettings
 from dayprint.social.tables import PROFILES, TABLES, TRAITS
@@ -29,11 +33,15 @@ __all__ = [
     "PROFILES",
     "TABLES",
     "TRAITS",
+    "Conflicts",
     "Decision",
+    "Decisions",
     "People",
+    "Replay",
     "SocialSettings",
     "compare_profiles",
     "describe_social",
+    "find_conflicts",
     "identify_people",
     "in_company",
     "mark_person",
@@ -42,4 +50,8 @@ __all__ = [
     "name_person",
     "split_person",
     "suggest_merges",
+    "tell_apart",
+    "undone_with",
+    "with_true_groups",
+    "without_faces",
 ]

@@ -1,8 +1,8 @@
 """Stored faces, and the user's decisions about whose they are."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dayprint.social import Decision
 from dayprint.store import folder as files
-from dayprint.store.database import Database, Part, listed
+from dayprint.store.database import Database, Part, listed, utc_now
 from dayprint.store.embeddings import as_matrix
 from dayprint.store.wearers import Wearer
 
@@ -26,6 +26,7 @@ _COLUMNS = {
     **dict.fromkeys((*MEASURES, "variation"), pl.Float64),
     "person": pl.String,
     "group": pl.String,
+    "follows": pl.String,
 }
 
 
@@ -87,7 +88,7 @@ class Faces(Part):
                 files.write_thumbnail(self._folder, face, one["crop"])
 
     def assign(self, faces: pl.DataFrame) -> None:
-        """Store the `person`, `group` and `variation` of each `face`."""
+        """Store the `person`, `group`, `follows` and `variation` of each `face`."""
         self._db.update("faces", faces, by="face")
 
     def drop_descriptors(self) -> None:
@@ -114,13 +115,18 @@ class Decisions(Part):
         )
         return [number for (number,) in rows]
 
-    def save(self, wearer: Wearer, decision: Decision, number: int | None = None) -> None:
-        """Add it, or let it replace the one with this `number`."""
-        row = (number, wearer.id, json.dumps(asdict(decision)))
-        self._db.execute("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)", row)
+    def add(self, wearer: Wearer, decision: Decision) -> None:
+        row = (wearer.id, json.dumps(asdict(replace(decision, made=utc_now()))))
+        self._db.execute("INSERT INTO decisions (wearer, body) VALUES (?, ?)", row)
 
-    def remove(self, number: int) -> None:
-        self._db.execute("DELETE FROM decisions WHERE id = ?", (number,))
+    def revise(self, wearer: Wearer, revised: Mapping[int, Decision]) -> None:
+        """Keep only those with these numbers, as they are here."""
+        for number, stored in self.of(wearer).items():
+            if number not in revised:
+                self._db.execute("DELETE FROM decisions WHERE id = ?", (number,))
+            elif revised[number] != stored:
+                body = json.dumps(asdict(revised[number]))
+                self._db.execute("UPDATE decisions SET body = ? WHERE id = ?", (body, number))
 
 
 def _match(earlier: dict[str, list[int]], boxes: list[list[int]]) -> dict[int, str]:

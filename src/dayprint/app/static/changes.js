@@ -18,16 +18,31 @@ async function post(address, body) {
   return response.json();
 }
 
-function agreed({ ask, about, yes }, isDanger) {
+function fieldset({ field, legend, options }) {
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const group = make("fieldset");
+  group.append(make("legend", { textContent: legend }));
+  options.forEach(([value, words], index) => {
+    const label = make("label");
+    label.append(make("input", { type: "radio", name: field, value, checked: index === 0 }), words);
+    group.append(label);
+  });
+  return group;
+}
+
+/** The answer to each choice, or null if the user declines. */
+function answers({ ask, about, yes, choices }, isDanger) {
   say("");
   question.querySelector("h2").textContent = ask;
   question.querySelector(".about").textContent = about.replaceAll("\n", "\n\n");
+  question.querySelector(".choices").replaceChildren(...choices.map(fieldset));
   question.querySelector(".primary").textContent = yes;
   question.querySelector(".primary").classList.toggle("danger", isDanger);
   question.returnValue = "";
   question.showModal();
   return new Promise((resolve) => {
-    question.onclose = () => resolve(question.returnValue === "yes");
+    const chosen = () => Object.fromEntries(new FormData(question.querySelector("form")));
+    question.onclose = () => resolve(question.returnValue === "yes" ? chosen() : null);
   });
 }
 
@@ -37,8 +52,9 @@ async function send(form, submitter) {
   const body = fields(form, submitter);
   let reply = await post(address, body);
   if (reply.ask) {
-    if (!(await agreed(reply, "danger" in form.dataset))) return false;
-    reply = await post(address, { ...body, confirmed: true });
+    const chosen = await answers(reply, "danger" in form.dataset);
+    if (!chosen) return false;
+    reply = await post(address, { ...body, ...chosen, confirmed: true });
   }
   sessionStorage.setItem("done", reply.done);
   if (reply.go) location.replace(reply.go);

@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.social.identity.decisions import KEPT, Decision, People, person_id, person_number
 from dayprint.social.identity.grouping import group_faces
-from dayprint.social.identity.vectors import UNGROUPED, Floats, read_descriptors, row_dots
+from dayprint.social.identity.replay import Replay
+from dayprint.social.identity.vectors import UNGROUPED, Floats, Rows, read_descriptors, row_dots
 from dayprint.social.settings import SocialSettings
 
 _TIME_TO_CHANGE = pl.duration(minutes=1)  # Nobody changes between frames of a video.
+_MOSTLY = 0.5
 
 
 def identify_people(
@@ -41,12 +43,21 @@ def identify_people(
         described = read_descriptors(descriptors, calibration)
         clusters = group_faces(faces, described, calibration, settings)
         faces = faces.with_columns(cluster=pl.Series(clusters).replace(UNGROUPED, None))
-        faces, issued = _inherit_ids(faces, issued)
-        faces = _take_sides(_replay(faces, decisions), described.face)
+        faces, issued = _give_ids(_with_people(faces, decisions), issued)
+        faces = _take_sides(faces, decisions, described.face)
         change = _change_since_earlier(faces, described.face)
         faces = faces.with_columns(variation=change / calibration.picture_distance)
-    faces = _replay(faces, decisions)
-    return People(faces.select("face", *KEPT), _names_and_marks(faces, decisions), issued)
+    faces = _with_people(faces, decisions)
+    said = Replay(faces.clear(), decisions)
+    people = pl.DataFrame(
+        [
+            (id_, said.names.get(id_), said.marks.get(id_))
+            for id_ in sorted(faces["person"].drop_nulls().unique(), key=person_number)
+        ],
+        schema=dict.fromkeys(("person", "name", "status"), pl.String),
+        orient="row",
+    )
+    return People(faces.select("face", *KEPT), people, issued, said.told_apart())
 
 
 def _with_anchors(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataFrame:
@@ -57,7 +68,7 @@ def _with_anchors(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.Data
     anchors: dict[str, str] = {}
     moved: set[str] = set()
     for one in reversed(decisions):
-        anchors.update(one.anchors)
+        anchors.update((face, group) for face, group in one.anchors.items() if group)
         moved.update(one.faces)
     missing = {name: pl.lit(None) for name in KEPT if name not in faces}
     faces = faces.with_columns(**missing).cast(pl.Schema(KEPT))
@@ -69,11 +80,42 @@ def _with_anchors(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.Data
     )
 
 
-def _look_up(column: str, ids: dict[Any, str]) -> pl.Expr:
+def _with_people(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataFrame:
+    """Set `person` from `group` and `follows`, and number the last `move` that took each face."""
+    spoken_of = list({person for one in decisions for person in one.people})
+    may_change = (
+        pl.col("decided") | pl.col("follows").is_not_null() | pl.col("group").is_in(spoken_of)
+    )
+    replay = Replay(faces.filter(may_change), decisions)
+    return faces.with_columns(
+        person=pl.coalesce(_look_up("face", replay.person), "group"),
+        move=pl.col("face").replace_strict(replay.last_move, default=None, return_dtype=pl.Int64),
+    )
+
+
+def _look_up(column: str, ids: dict[Any, Any]) -> pl.Expr:
     return pl.col(column).replace_strict(ids, default=None, return_dtype=pl.String)
 
 
-def _inherit_ids(faces: pl.DataFrame, issued: int) -> tuple[pl.DataFrame, int]:
+def _give_ids(faces: pl.DataFrame, issued: int) -> tuple[pl.DataFrame, int]:
+    """Give each face its cluster's id, unless it `stays` with someone whom the user decided on."""
+    ids = _inherited_ids(faces)
+    decided = faces.filter("decided").select("cluster", "person", is_with_them=True).unique()
+    faces = faces.join(decided, ["cluster", "person"], "left", maintain_order="left")
+    has_its_id = pl.col("group") == _look_up("cluster", ids)
+    stays = pl.col("anchored") | has_its_id | (pl.col("is_with_them") & pl.col("group").is_not_null())
+    faces = faces.with_columns(stays=stays.fill_null(False))
+    for cluster in faces.filter(~pl.col("stays"))["cluster"].drop_nulls():
+        if cluster not in ids:
+            issued += 1
+            ids[cluster] = person_id(issued)
+    return faces.with_columns(
+        group=pl.when("stays").then("group").otherwise(_look_up("cluster", ids)),
+        follows=pl.when("stays").then("follows"),
+    ), issued
+
+
+def _inherited_ids(faces: pl.DataFrame) -> dict[int, str]:
     """An id goes to the cluster that has most of its faces, and a cluster takes its commonest.
 
     An id that the user has decided on also goes to any cluster that is mostly theirs.
@@ -88,47 +130,57 @@ def _inherit_ids(faces: pl.DataFrame, issued: int) -> tuple[pl.DataFrame, int]:
     most_of_the_cluster = pl.col("cluster").is_first_distinct()
     decided_on = pl.col("group").is_in(faces.filter("anchored")["group"].unique().implode())
     claims = largest_first.filter(most_of_the_id | (decided_on & most_of_the_cluster))
-    inherited = claims.unique("cluster", keep="first")
-    ids = dict(inherited.select("cluster", "group").iter_rows())
-    for cluster in faces.filter(~pl.col("anchored"))["cluster"].drop_nulls():
-        if cluster not in ids:
-            issued += 1
-            ids[cluster] = person_id(issued)
-    group = pl.when("anchored").then("group").otherwise(_look_up("cluster", ids))
-    return faces.with_columns(group=group), issued
+    return dict(claims.unique("cluster", keep="first").select("cluster", "group").iter_rows())
 
 
-def _replay(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataFrame:
-    """Set `person` from `group`. Going backwards, each id's final owner is already known."""
-    owner: dict[str, str] = {}
-    moved: dict[str, str] = {}
-    for one in reversed(decisions):
-        final = owner.get(one.person, one.person)
-        if one.kind == "merge" and one.value:
-            owner[one.value] = final
-        for face in one.faces:
-            moved.setdefault(face, final)
-    person = pl.coalesce(_look_up("face", moved), pl.col("group").replace(owner))
-    return faces.with_columns(person=person)
+def _take_sides(
+    faces: pl.DataFrame, decisions: Sequence[Decision], vectors: Floats
+) -> pl.DataFrame:
+    """Where a cluster is mostly of people whom the user decided on, its newcomers join one.
+
+    A newcomer takes the group of the likeliest part of that person, and follows it if it was
+    moved, so that undoing any decision takes the newcomer back too. `faces` still have the
+    `person` that they had before this grouping.
+    """
+    decided_on = pl.col("person").is_in(faces.filter("decided")["person"].unique().implode())
+    is_settled = pl.col("stays") | pl.col("decided")
+    faces = faces.with_columns(row=pl.int_range(pl.len()), is_settled=is_settled)
+    contested = faces.drop_nulls("cluster").filter(
+        decided_on.mean().over("cluster") >= _MOSTLY, ~is_settled.all().over("cluster")
+    )
+    if contested.is_empty():
+        return faces
+    settled = _with_people(faces, decisions).filter("is_settled")
+    rows_of = dict(settled.group_by("person").agg("row").iter_rows())
+    parts = (
+        settled.join(contested, "cluster", "semi")
+        .sort("decided", "row", descending=[True, False])
+        .group_by("cluster", "person", "group", "move", maintain_order=True)
+        .agg("row", pl.col("face").first())
+        .with_columns(follows=pl.when(pl.col("move").is_not_null()).then("face"))
+        .partition_by("cluster", as_dict=True)
+    )
+    newcomers = contested.filter(~is_settled).partition_by("cluster", as_dict=True)
+    joined = [
+        _join_parts(newcomers[cluster]["row"].to_numpy(), theirs, rows_of, vectors)
+        for cluster, theirs in parts.items()
+    ]
+    return faces.update(pl.concat(joined), on="row") if joined else faces
 
 
-def _take_sides(faces: pl.DataFrame, vectors: Floats) -> pl.DataFrame:
-    """Where a cluster holds people whom the user told apart, its other faces join the likeliest."""
-    faces_by_row = faces.with_row_index("row")
-    decided_rows = dict(faces_by_row.filter("decided").group_by("person").agg("row").iter_rows())
-    person = faces["person"].to_numpy()
-    group = faces["group"].to_numpy().copy()
-    is_contested = pl.col("person").n_unique().over("cluster") > 1
-    for cluster in faces_by_row.drop_nulls("cluster").filter(is_contested).partition_by("cluster"):
-        free = cluster.filter(~pl.col("decided"))["row"].to_numpy()
-        # The free faces of a cluster all have one person, the cluster's own.
-        if not len(free) or person[free[0]] not in decided_rows:
-            continue
-        sides = cluster["person"].unique().sort().to_numpy()
-        centres = np.stack([vectors[decided_rows[side]].mean(axis=0) for side in sides])
-        likeliest = sides[(vectors[free] @ centres.T).argmax(axis=1)]
-        group[free] = np.where(likeliest == person[free], group[free], likeliest)
-    return faces.with_columns(group=pl.Series(group.tolist(), dtype=pl.String))
+def _join_parts(
+    rows: Rows, parts: pl.DataFrame, rows_of: dict[str, list[int]], vectors: Floats
+) -> pl.DataFrame:
+    """The `group` and `follows` for each of `rows`. Whole people are the surer guide."""
+
+    def likeness(sides: list[list[int]]) -> Floats:
+        return vectors[rows] @ np.stack([vectors[side].mean(axis=0) for side in sides]).T
+
+    people = parts["person"].unique(maintain_order=True).to_numpy()
+    likeliest = people[likeness([rows_of[one] for one in people]).argmax(axis=1)]
+    is_theirs = likeliest[:, None] == parts["person"].to_numpy()
+    best = np.where(is_theirs, likeness(parts["row"].to_list()), -np.inf).argmax(axis=1)
+    return parts.select("group", "follows")[best].with_columns(row=rows)
 
 
 def _change_since_earlier(faces: pl.DataFrame, vectors: Floats) -> pl.Series:
@@ -141,22 +193,3 @@ def _change_since_earlier(faces: pl.DataFrame, vectors: Floats) -> pl.Series:
     distances = np.full(faces.height, np.nan)
     distances[rows] = 1 - row_dots(vectors[rows], vectors[earlier])
     return pl.Series(distances.round(4), nan_to_null=True)
-
-
-def _names_and_marks(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataFrame:
-    names: dict[str, str | None] = {}
-    marks: dict[str, str | None] = {}
-    for one in decisions:
-        if one.kind == "name":
-            names[one.person] = one.value
-        elif one.kind == "mark":
-            marks[one.person] = one.value
-        elif one.kind == "merge" and one.value:
-            names[one.person] = names.get(one.person) or names.get(one.value)
-            marks[one.person] = marks.get(one.person) or marks.get(one.value)
-    ids = sorted(faces["person"].drop_nulls().unique(), key=person_number)
-    return pl.DataFrame(
-        [(id_, names.get(id_), marks.get(id_)) for id_ in ids],
-        schema=dict.fromkeys(("person", "name", "status"), pl.String),
-        orient="row",
-    )

@@ -44,7 +44,7 @@ def suggest_merges(
     vectors = descriptors[:, : calibration.face_length]
     centres = np.stack([unit(vectors[rows]).mean(axis=0) for rows in candidates["row"].to_list()])
     similarity = np.triu(centres @ centres.T, 1)
-    _rule_out(similarity, candidates, seen)
+    _rule_out(similarity, candidates, seen, people)
 
     first, second = np.nonzero(similarity > 1 - calibration.cut - BEYOND_THE_CUT)
     best = np.argsort(-similarity[first, second], kind="stable")[:limit]
@@ -53,13 +53,17 @@ def suggest_merges(
     return pl.DataFrame([ids[first], ids[second], pl.Series(similarity[first, second])], _SCHEMA)
 
 
-def _rule_out(similarity: Floats, candidates: pl.DataFrame, seen: pl.DataFrame) -> None:
+def _rule_out(similarity: Floats, candidates: pl.DataFrame, seen: pl.DataFrame, people: People) -> None:
     """Set to 0 the pairs that are known to be two people."""
     seen = seen.join(candidates.select("person", "index"), "person")
     for shared in ("photo_id", "group"):  # Only the user puts one group's faces into two people.
         sharing = seen.select(shared, "index").unique()
         pairs = sharing.join(sharing, shared)
         similarity[pairs["index"].to_numpy(), pairs["index_right"].to_numpy()] = 0
+    index = dict(candidates.select("person", "index").iter_rows())
+    for one, other in people.apart:
+        if one in index and other in index:
+            similarity[index[one], index[other]] = similarity[index[other], index[one]] = 0
     named = candidates.drop_nulls("name")
     indices = named["index"].to_numpy()
     names = named["name"].str.to_lowercase().to_numpy()

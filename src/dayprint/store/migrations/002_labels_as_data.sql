@@ -122,3 +122,7 @@ INSERT INTO closed_ranges (wearer, first, last, zone, clock)
 SELECT wearer, first, last, zone, clock FROM forgotten_ranges JOIN wearers ON wearer = id
 ORDER BY forgotten_ranges.rowid;
 DROP TABLE forgotten_ranges;
+
+-- A face that came after a split or a move goes along with the earlier face that it follows.
+ALTER TABLE faces ADD COLUMN follows TEXT REFERENCES faces (face) ON DELETE SET NULL;
+CREATE INDEX faces_by_leader ON faces (follows) WHERE follows NOT NULL;

@@ -1,0 +1,103 @@
+"""Take a forgotten person's name out of what users typed: patterns' names, and labels."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import polars as pl
+
+from dayprint import fields
+from dayprint.fields import Field
+from dayprint.store import Store, Wearer, Which
+from dayprint.text import folded
+
+IN_THEIR_PLACE = "someone"
+_SHORTEST_WORD = 3
+"""A shorter name counts only as it was spelt, or someone called A would be in “a walk”."""
+_LETTER = r"[^\W_]"
+
+
+class NameFinder:
+    """Finds a person's `names` in text, but not within the names of `others`."""
+
+    def __init__(self, names: Collection[str], others: Collection[str]) -> None:
+        self.names = names
+        theirs = {folded(name) for name in names}
+        others = [name for name in others if folded(name) not in theirs]
+        shared = {word for name in others for word in name.split()}
+        parts = {word for name in names for word in name.split() if word.istitle()} - shared
+        ways = [_whole(name) for name in sorted([*names, *others], key=len, reverse=True)]
+        # At the start of a text, a capital does not show that a word is a name.
+        ways += [rf"(?:(?<=.){_whole(one, '')}|{_whole(one, '')}(?=['’]s|$))" for one in parts]
+        self._pattern = re.compile("|".join(ways) if names else "(?!)")
+        self._others = {folded(name) for name in others}
+
+    def without_them(self, text: str) -> str:
+        def replacement(found: re.Match[str]) -> str:
+            is_anothers = folded(found[0].replace("_", " ")) in self._others
+            return found[0] if is_anothers else IN_THEIR_PLACE
+
+        composed = unicodedata.normalize("NFC", text)
+        replaced = self._pattern.sub(replacement, composed)
+        return text if replaced == composed else replaced
+
+    def finds(self, text: str | None) -> bool:
+        return text is not None and self.without_them(text) != text
+
+
+def _whole(name: str, flags: str = "i") -> str:
+    """As a word of its own, unless its script is written without spaces and capitals."""
+    name = unicodedata.normalize("NFC", name)
+    words = "[ _]".join(map(re.escape, name.replace("_", " ").split() or [name]))
+    found = f"(?{flags if len(name) >= _SHORTEST_WORD else ''}:{words})"
+    is_unspaced = unicodedata.east_asian_width(name[0]) == "W"
+    return found if is_unspaced else f"(?<!{_LETTER}){found}(?!{_LETTER})"
+
+
+@dataclass(frozen=True)
+class Rewording:
+    texts: dict[str, str]
+    """What each typed text becomes."""
+    _patterns: pl.DataFrame
+    _corrections: list[pl.DataFrame]
+    _labels: list[pl.DataFrame]
+
+    def carry_out(self, store: Store) -> None:
+        for (name,), photos in self._patterns.group_by("name"):
+            store.labels.name_pattern(photos["id"], str(name))
+        for rows in self._corrections:
+            store.labels.correct(rows)
+        for rows in self._labels:
+            store.labels.set(rows)
+
+
+def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.Series) -> Rewording:
+    """For the photos and rows that stay. A model's labels, and dayprint's own, name nobody."""
+    texts: dict[str, str] = {}
+    stays = ~pl.col("id").is_in(going.implode())
+
+    def reworded(rows: pl.DataFrame, field: Field) -> pl.DataFrame:
+        """The `id` and new value of the rows whose `field` changes."""
+        rows, column = rows.filter(stays).select("id", field.name), pl.col(field.name)
+        values = rows[field.name].explode() if field.is_list else rows[field.name]
+        typed = set(values.drop_nulls().unique()).difference(field.known)
+        changes = {text: finder.without_them(text) for text in sorted(typed) if finder.finds(text)}
+        texts.update(changes)
+        if not changes:
+            return rows.clear()
+        if field.is_list:
+            new = column.list.eval(pl.element().replace(changes)).list.unique().list.sort()
+            return rows.filter(new != column).with_columns(new)
+        return rows.filter(column.is_in(list(changes))).with_columns(column.replace(changes))
+
+    given = fields.given(store.state.fields)
+    corrections = store.photos.read(wearer, Which.ALL, "id", corrections=given)
+    corrections = corrections.rename(lambda name: name.removeprefix("corrected_"))
+    labels = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=given)
+    return Rewording(
+        texts,
+        reworded(store.labels.pattern_names(wearer), Field("name", "names", "Of a pattern.")),
+        [reworded(corrections, one) for one in given],
+        [reworded(labels, one) for one in given],
+    )
