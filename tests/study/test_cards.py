@@ -104,3 +104,21 @@ def test_a_wiped_card_is_counted_and_an_unplugged_one_is_not(new, reader):
     assert new.run().missing == 0
     with pytest.raises(InputError, match="is missing from a folder that is there"):
         new.forget(missing=True)
+
+
+def test_one_photo_alone_shows_no_wearer(new, reader):
+    write_photos(reader, ["coffee"])
+    new.run(reader, wearer="p01", review=True)
+    write_photos(reader, ["rocket"] * 2, NEXT_WEEK)
+    with pytest.raises(InputError, match="Say whose it is"):
+        new.run(reader, review=True)
+
+
+def test_forgetting_what_was_deleted_from_a_card_keeps_the_card_before_it(new, reader):
+    write_photos(reader, ["coffee"] * 2)
+    new.run(reader, wearer="p01", review=True)
+    shutil.rmtree(reader)
+    deleted, _ = write_photos(reader, ["rocket"] * 2, NEXT_WEEK)
+    new.run(reader, wearer="p01", review=True)
+    deleted.unlink()
+    assert new.forget(missing=True).photos == 1

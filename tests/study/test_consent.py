@@ -55,3 +55,9 @@ def test_review_without_a_source_holds_what_waits(tmp_path):
     with pytest.raises(DayprintError):
         study.run(tmp_path / "card", faces="off", **NO_CLUSTER)
     assert study.run(review=True).wearers["held"].item() == 1
+
+
+def test_a_photo_that_joins_held_ones_is_held_too(held, tmp_path):
+    write_photos(tmp_path / "card", ["coffee"], MORNING + timedelta(hours=1))
+    summary = held.run(tmp_path / "card")
+    assert (summary.labelled, summary.wearers["held"].item()) == (0, 3)

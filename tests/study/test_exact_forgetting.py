@@ -176,3 +176,35 @@ def test_forgetting_writes_nothing_outside_the_study(demo, tmp_path):
     forget = ["forget", "--study", folder, "--wearer", wearer, "--everything", "--yes"]
     dayprint(*forget, env=places, before=small_cache)
     assert temporary.stat().st_mtime == 1
+
+
+def test_an_edited_time_brings_no_person_back(new, run):
+    rows = "time,people\n2026-03-02 08:00,\n2026-03-02 {},{}\n"
+    run(rows.format("08:01", "the neighbour"), wearer="p01")
+    new.forget(person="the neighbour")
+    assert run(rows.format("08:05", "x|The Neighbour"), wearer="p01").forgotten == 1
+    assert clock_times(new) == ["02 08:00"]
+
+
+def test_the_right_date_order_brings_no_whole_day_back(new, run):
+    rows = "time,activity\n02/03/2026 08:00,secret\n03/03/2026 08:00,TV\n"
+    run(rows, date_order="mdy")
+    new.forget("2026-02-03", "2026-02-03")
+    run(rows, date_order="dmy")
+    assert clock_times(new) == ["03 08:00"]
+
+
+def test_a_wearer_with_nothing_left_takes_no_strangers_table(new, run):
+    run("time,activity\n2026-03-02 08:00,TV\n2026-03-03 08:00,TV\n", wearer="p01")
+    new.forget(keys=new.table("photos")["key"])
+    with pytest.raises(InputError, match="Say whose it is"):
+        run("time,activity\n2026-03-09 10:00,reading\n")
+
+
+def test_a_run_without_the_date_lists_no_forgotten_name(new, tmp_path):
+    (card := tmp_path / "card").mkdir()
+    for minute in range(3):
+        view("coffee", minute).save(card / f"090{minute}17.jpg")
+    new.run(card, date="2026-03-02", review=True)
+    new.forget("2026-03-02 09:00", "2026-03-02 09:01")
+    assert new.run(card, review=True).skipped.is_empty()

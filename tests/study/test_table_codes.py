@@ -83,3 +83,52 @@ def test_a_forgotten_photo_takes_its_code(study, tmp_path):
     everything = b"".join(files_of(study.folder).values())
     assert b"private matters" not in everything
     assert photo["photo"].item().encode() not in everything
+
+
+def worn(study):
+    return study.table("days", **FIRST)["minutes_worn"].to_list()
+
+
+def test_no_later_entry_and_no_night_of_a_coded_day_is_worn_time(study, tmp_path):
+    diary = "date,start,end,activity\n2026-03-02,09:00,09:02,knitting\n"
+    add(study, tmp_path, diary)
+    diary = diary.replace("\n", "\n2026-03-02,00:00,07:00,sleep\n", 1)
+    add(study, tmp_path, diary + "2026-03-02,18:00,19:00,TV\n")
+    assert worn(study) == [9, 6]
+
+
+def test_the_day_before_the_photos_stays_a_diary(study, tmp_path):
+    entries = "2026-03-01,10:00,11:00,TV\n2026-03-01,23:00,09:01,sleep\n"
+    add(study, tmp_path, "date,start,end,activity\n" + entries)
+    assert worn(study) == [60, 9, 6]
+
+
+def test_codes_with_the_cameras_times_follow_a_shift(study, tmp_path):
+    add(study, tmp_path, "time,activity\n2026-03-02 09:01,knitting\n")
+    study.run(shifts=["2026-03-02=+1h"], **FIRST)
+    assert coded(study) == {1: "knitting"}
+    assert study.table("photos", **FIRST).height == 18
+
+
+def test_the_row_of_a_photo_that_is_not_there_codes_no_neighbour(study, tmp_path):
+    name = study.table("photos", **FIRST)["photo"][0]
+    rows = f"2026-03-02 09:00:00,{name},knitting\n2026-03-02 09:03:30,damaged.jpg,sewing\n"
+    summary = add(study, tmp_path, "time,photo,activity\n" + rows)
+    assert (coded(study), summary.skipped["file"].to_list()) == ({0: "knitting"}, ["damaged.jpg"])
+
+
+@pytest.mark.parametrize("columns", [("time", "photo"), ("time",)])
+def test_a_later_table_brings_nothing_of_a_forgotten_photo(study, tmp_path, columns):
+    photos = study.table("photos", **FIRST).head(2)
+    study.forget(keys=photos["key"][1:], **FIRST)
+    rows = photos.select(*columns, activity=pl.Series(["knitting", "private matters"]))
+    assert add(study, tmp_path, rows.write_csv()).forgotten == 1
+    assert coded(study) == {0: "knitting"}
+
+
+def test_forgetting_a_days_photos_makes_no_diary_of_their_codes(study, tmp_path):
+    add(study, tmp_path, DIARY)
+    study.forget("2026-03-02 09:00", "2026-03-02 09:10", **FIRST)
+    assert worn(study) == [6]
+    add(study, tmp_path, DIARY)
+    assert worn(study) == [6]

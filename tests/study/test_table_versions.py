@@ -170,6 +170,8 @@ def test_an_afternoon_under_the_mornings_name_may_be_either(study, run):
     for options in ({"add": True}, {}):
         run(afternoon, wearer="p01", **options)
         assert minutes(study) == {"working": 180, "reading": 240}
+    run(afternoon.replace("17:00", "16:00"), wearer="p01")
+    assert minutes(study) == {"working": 180, "reading": 180}
 
 
 @pytest.mark.parametrize("column", ["people", "scene", "usable", "photo"])
@@ -232,3 +234,75 @@ def test_after_any_edits_of_a_day_the_study_has_just_the_last(tmp_path_factory, 
         row[:2] for row in rows
     )
     assert study.table("people")["sightings"].sum() == sum(row[2] == "x" for row in rows)
+
+
+FULL_DAY = "{0},00:00,07:00,sleep\n{0},09:00,17:00,working\n{0},23:00,24:00,sleep\n"
+MONDAY, TUESDAY = FULL_DAY.format("2026-03-02"), FULL_DAY.format("2026-03-03")
+
+
+@pytest.mark.parametrize(
+    ("mended", "expected"),
+    [
+        (MONDAY.replace("17:00", "16:00"), {"sleep": 960, "working": 900}),
+        (TUESDAY.replace("07:00", "06:00"), {"sleep": 900, "working": 960}),
+    ],
+)
+def test_a_night_that_two_diaries_share_is_corrected_by_each_alone(study, run, mended, expected):
+    for text in (MONDAY, TUESDAY, mended):
+        run(DIARY + text, wearer="p01")
+    assert minutes(study) == expected
+
+
+def test_a_day_that_runs_past_midnight_takes_nothing_from_the_next(study, run):
+    late = "time,activity\n2026-03-02 23:59,TV\n2026-03-03 00:01,{}\n"
+    run(late.format("TV") + "2026-03-03 09:00,working\n", wearer="p01")
+    run(late.format("reading"), wearer="p01")
+    assert study.table("photos")["activity"].to_list() == ["TV", "reading", "working"]
+
+
+def test_replace_leaves_an_unrelated_table_alone(study, run):
+    run(DIARY + "2026-03-02,09:00,12:00,working\n", wearer="p01")
+    run(DIARY + "2026-04-02,13:00,14:00,TV\n", "april.csv", wearer="p01", replace=True)
+    assert minutes(study) == {"working": 180, "TV": 60}
+
+
+@pytest.mark.parametrize("date", ["2026-03-02", "2026-03-03"])
+def test_a_mended_date_may_join_other_entries(study, run, date):
+    first = DIARY + WORKDAY.format("2026-03-02")
+    run(first + "2026-03-20,18:00,19:00,biking\n2026-03-30,19:00,20:00,TV\n", wearer="p01")
+    run(first + f"{date},18:00,19:00,biking\n{date},19:00,20:00,TV\n", wearer="p01")
+    assert dates(study) == sorted({"2026-03-02", date})
+
+
+def test_the_date_order_is_corrected_after_an_edit(study, run):
+    text = DIARY + "01/03/2026,09:00,10:00,TV\n02/03/2026,09:00,11:00,{}\n"
+    for label, order in (("reading", "mdy"), ("biking", "mdy"), ("biking", "dmy")):
+        run(text.format(label), wearer="p01", date_order=order)
+    assert dates(study) == ["2026-03-01", "2026-03-02"]
+
+
+def test_a_diary_that_has_only_grown_needs_no_name(study, run):
+    run(DIARY + "2026-03-02,09:00,12:00,working\n")
+    run(DIARY + WORKDAY.format("2026-03-02"))
+    assert sum(minutes(study).values()) == 480
+
+
+@pytest.mark.parametrize(("second", "edits"), [("00", 1), ("37", 6)])
+def test_one_new_label_or_the_same_odd_times_need_no_name(study, run, second, edits):
+    text = "time,activity\n" + "".join(f"2026-03-02 08:0{n}:{second},TV\n" for n in range(6))
+    run(text, wearer="p01")
+    run(text.replace("TV", "reading", edits))
+    assert study.table("photos").filter(activity="reading").height == edits
+
+
+def test_the_same_hours_with_other_columns_show_no_wearer(run):
+    run(DIARY + "2026-03-02,09:00,10:00,working\n", wearer="p01")
+    with pytest.raises(InputError, match="Say whose it is"):
+        run("date,start,end,scene\n2026-03-02,09:00,10:00,kitchen\n")
+
+
+@pytest.mark.parametrize("time", ["2026-03-02T09:00+01:00", "2026-03-02T08:00Z"])
+def test_another_spelling_of_a_time_doubles_no_row(study, run, time):
+    run("time,activity\n2026-03-02T09:00,TV\n", wearer="p01", tz="Europe/Paris")
+    run(f"time,activity\n{time},reading\n", "other.csv", wearer="p01")
+    assert study.table("photos")["activity"].to_list() == ["reading"]

@@ -9,13 +9,14 @@ import polars as pl
 
 from dayprint import sources
 from dayprint.edits.closed_ranges import range_to_close
-from dayprint.edits.selection import select_photos
+from dayprint.edits.selection import select_photos, with_their_codes
 from dayprint.errors import InputError
 from dayprint.fields import PEOPLE
 from dayprint.schema import TIME
 from dayprint.sources.stamps import time_in_name
 from dayprint.stages.ingest import missing_photos
 from dayprint.stages.ingest.keys import in_closed_range, marks_to_keep, with_known_time
+from dayprint.stages.ingest.mentions import marks_of_person, marks_of_photos
 from dayprint.store import ClosedRange, Range, Store, Wearer, Which
 
 
@@ -74,7 +75,7 @@ def forget(store: Store, wearer: Wearer, request: Request, *, dry_run: bool) -> 
     closed = request.between and range_to_close(wearer, request.between, shown["time"])
     if not dry_run:
         with store.transaction():
-            _keep_out(store, wearer, photos, closed, wearer_stays=not request.everything)
+            _keep_out(store, wearer, photos, request, closed)
             _strip_decisions(store, wearer, set(faces["face"]), request.person)
             store.deletions.forget_photos(wearer, going["id"])
             store.deletions.add_to_log(kind, shown.height)
@@ -105,17 +106,16 @@ def _choose(store: Store, wearer: Wearer, request: Request, faces: pl.DataFrame)
         elif (ids := missing_photos(store, wearer)).is_empty():
             raise InputError(f"No photo of {wearer.name}'s is missing from a folder that is there.")
         photos = photos.with_columns(chosen=pl.col("id").is_in(ids.implode()))
-    # A code tells what its photos showed, so it goes with the last of them.
-    bare = photos.drop_nulls("code_row").filter(pl.col("chosen").all().over("code_row"))["code_row"]
-    return photos.with_columns(pl.col("chosen") | pl.col("id").is_in(bare.implode()))
+    # A range says itself which of an entry's minutes go.
+    return with_their_codes(store, wearer, photos, whole_entries=request.between is None)
 
 
 def _showing(store: Store, wearer: Wearer, person: str, faces: pl.DataFrame) -> pl.Series:
     """A photo with someone in it goes whole: its thumbnail and embedding show them too."""
     rows = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=[PEOPLE])
     named = rows.explode(PEOPLE.name).drop_nulls()
-    spelling = sources.unify_labels([person, *named[PEOPLE.name].unique()], PEOPLE.name)
-    theirs = [name for name, shared in spelling.items() if shared == spelling[person]]
+    key = sources.label_key(person)
+    theirs = [name for name in named[PEOPLE.name].unique() if sources.label_key(name) == key]
     ids = pl.concat(
         [
             named.filter(pl.col(PEOPLE.name).is_in(theirs))["id"],
@@ -128,18 +128,17 @@ def _showing(store: Store, wearer: Wearer, person: str, faces: pl.DataFrame) -> 
 
 
 def _keep_out(
-    store: Store,
-    wearer: Wearer,
-    photos: pl.DataFrame,
-    closed: ClosedRange | None,
-    *,
-    wearer_stays: bool,
+    store: Store, wearer: Wearer, photos: pl.DataFrame, request: Request, closed: ClosedRange | None
 ) -> None:
     """See that no import brings the chosen back, and that no result bridges their time."""
-    chosen = pl.col("chosen")
-    store.forgotten.add_marks(
-        marks_to_keep(photos.filter(chosen), wearer, wearer_stays=wearer_stays)
-    )
+    chosen, wearer_stays = pl.col("chosen"), not request.everything
+    going = photos.filter(chosen)
+    store.forgotten.add_marks(marks_to_keep(going, wearer, wearer_stays=wearer_stays))
+    if wearer_stays:
+        store.forgotten.add_marks(marks_of_photos(wearer, photos))
+    if request.person is not None:
+        rows = going.filter(pl.col("file").is_null())
+        store.forgotten.add_marks(marks_of_person(wearer, request.person, rows))
     in_study = photos.filter(pl.col("set_aside").is_null(), ~pl.col("is_code"))
     # Where another photo of the very same time stays, that time is still observed.
     times = in_study.filter(pl.col("time").is_last_distinct()).with_columns(

@@ -7,7 +7,7 @@ import polars as pl
 
 from dayprint import fields, sources
 from dayprint.errors import InputError
-from dayprint.stages.read import CODE_COLUMNS, find_codes
+from dayprint.stages.read.table_codes import CODE_COLUMNS, Codes, find_codes
 from dayprint.store import Range, Store, Wearer, Which
 
 When = dt.datetime | dt.date | str
@@ -31,18 +31,17 @@ def select_photos(
 ) -> pl.DataFrame:
     """All of the wearer's photos and rows in order of time, with a `chosen` column.
 
-    A table's row that `is_code` lies on photos, which name it as their `code_row`.
+    A table's row that `is_code` is of an `entry`, and is the `code_row` of its photos.
     """
     labels = fields.given(store.state.fields)
     names = (*CODE_COLUMNS, "key", "mark", "set_aside", "summer_shift")
     photos = wearer.timed(store.photos.read(wearer, Which.ALL, *names, labels=labels))
-    in_study = photos.filter(pl.col("set_aside").is_null())
-    hour = store.state.settings.days.day_start_hour
-    codes = find_codes(in_study, wearer, fields.names(labels), hour)
+    codes = _codes_among(store, wearer, photos)
     photos = (
         photos.update(codes.rows.select("id", "time"), on="id")
         .join(codes.pairs.rename({"row": "code_row"}), "id", "left")
-        .with_columns(is_code=pl.col("id").is_in(codes.rows["id"].implode()))
+        .join(codes.rows.select("id", "entry"), "id", "left")
+        .with_columns(is_code=pl.col("entry").is_not_null())
         .sort("time", "photo", "key")
     )
     wanted = set(() if keys is None else keys)
@@ -50,6 +49,34 @@ def select_photos(
         raise InputError(f"{wearer.name} has no photo with the key {min(unknown)!r}.")
     in_range = pl.col("time").is_between(*between) if between else pl.lit(False)
     return photos.with_columns(chosen=in_range | pl.col("key").is_in(list(wanted)))
+
+
+def with_their_codes(
+    store: Store, wearer: Wearer, photos: pl.DataFrame, *, whole_entries: bool
+) -> pl.DataFrame:
+    """Choose also each code whose photos are all `chosen`, since it tells what they showed."""
+    chosen, coded = pl.col("chosen"), photos.drop_nulls("code_row")
+    if coded.is_empty():
+        return photos
+    is_bare = pl.col("id").is_in(_all_chosen(coded, "code_row"))
+    if whole_entries:
+        entries = photos.filter(pl.col("span") > 0).select(code_row="id", its_entry="entry")
+        is_bare |= pl.col("entry").is_in(_all_chosen(coded.join(entries, "code_row"), "its_entry"))
+    photos = photos.with_columns(chosen | is_bare.fill_null(False))
+    # Without the last photo that they meet, a day's other codes would pass for worn time.
+    still_codes = _codes_among(store, wearer, wearer.timed(photos.filter(~chosen))).rows["id"]
+    is_stranded = pl.col("is_code") & ~pl.col("id").is_in(still_codes.implode())
+    return photos.with_columns(chosen | is_stranded)
+
+
+def _codes_among(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Codes:
+    labels = fields.names(fields.given(store.state.fields))
+    in_study = photos.filter(pl.col("set_aside").is_null())
+    return find_codes(in_study, wearer, labels, store.state.settings.days.day_start_hour)
+
+
+def _all_chosen(photos: pl.DataFrame, group: str) -> pl.Series:
+    return photos.filter(pl.col("chosen").all().over(group))[group].implode()
 
 
 def _as_datetime(when: When, if_no_clock: dt.time) -> dt.datetime:

@@ -7,7 +7,7 @@ from dayprint.sources.shots import Hints
 from dayprint.sources.tables.coding import comparable_names, read_coded_sample, read_vocabulary
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.label_tables import SKIPPED, LabelTable, read_label_table
-from dayprint.sources.tables.labels import unify_labels
+from dayprint.sources.tables.labels import label_key, unify_labels
 from dayprint.sources.tables.roster import Window, read_roster
 from dayprint.sources.tables.sheets import is_label_table
 from dayprint.sources.tables.times import parse_time
@@ -27,6 +27,7 @@ __all__ = [
     "comparable_names",
     "find_files",
     "is_label_table",
+    "label_key",
     "localise",
     "parse_shift",
     "parse_time",

@@ -53,13 +53,11 @@ class Sources(Part):
         return replace(source, id=source.id or saved.lastrowid or 0)
 
     def drop_empty(self, wearer: Wearer) -> None:
-        """A table stays while its wearer has rows, since it may have given labels to another's."""
+        """A table stays, to be known again: it may have given labels to another's rows."""
         self._db.execute(
-            "DELETE FROM sources WHERE wearer = :wearer "
-            "AND NOT EXISTS (SELECT 1 FROM photos WHERE source = sources.id) "
-            "AND NOT (digest NOT NULL "
-            "AND EXISTS (SELECT 1 FROM photos WHERE wearer = :wearer AND file IS NULL))",
-            {"wearer": wearer.id},
+            "DELETE FROM sources WHERE wearer = ? AND digest IS NULL "
+            "AND NOT EXISTS (SELECT 1 FROM photos WHERE source = sources.id)",
+            (wearer.id,),
         )
 
     def skipped(self, wearer: Wearer) -> pl.DataFrame:

@@ -32,11 +32,11 @@ def unify_labels(names: Iterable[str], column: str | None = None) -> dict[str, s
     tidied = {name: _tidy(name) for name in set(names)}
     spelling: dict[str, str] = {}
     for name in sorted(tidied.values(), key=lambda name: (name.isupper(), name)):
-        spelling.setdefault(_key(name), name)
+        spelling.setdefault(label_key(name), name)
     for field, known in reversed(_KNOWN.items()):
         if column in (field, None):
-            spelling |= {_key(name): name for name in known}
-    return {name: spelling[_key(tidy)] for name, tidy in tidied.items()}
+            spelling |= {label_key(name): name for name in known}
+    return {name: spelling[label_key(tidy)] for name, tidy in tidied.items()}
 
 
 def single_labels(cells: pl.Series, declared: Declared | None = None) -> pl.Series:
@@ -75,11 +75,11 @@ def without_unknown(cells: pl.Series) -> pl.Series:
 
 def _labels_among(names: pl.Series, declared: Declared | None) -> dict[str, str]:
     """The one spelling of each name that is a label at all."""
-    meant = {_key(label) for label in (declared or {}).get(names.name, ())}
+    meant = {label_key(label) for label in (declared or {}).get(names.name, ())}
     nothing = _NONE | _NOBODY if names.name == "people" else _NONE
 
     def is_label(name: str) -> bool:
-        key = _key(_tidy(name))
+        key = label_key(_tidy(name))
         return bool(key) and (key in meant or not (key in nothing or _is_unknown(name)))
 
     return unify_labels(filter(is_label, names.drop_nulls().unique()), names.name)
@@ -94,10 +94,10 @@ def _check_joined_with_bars(cells: pl.Series) -> None:
     suspects = cells.filter(cells.str.contains(r"[,;]|^\[['\"]"))
     if suspects.is_empty() or cells.str.contains("|", literal=True).any():
         return
-    alone = {_key(name) for name in [*cells, *_KNOWN.get(cells.name, ())] if name}
+    alone = {label_key(name) for name in [*cells, *_KNOWN.get(cells.name, ())] if name}
     for cell in suspects.sort():
         parts = re.split("[,;]", cell)
-        if cell.startswith("[") or (all(parts) and any(_key(part) in alone for part in parts)):
+        if cell.startswith("[") or (all(parts) and any(label_key(part) in alone for part in parts)):
             raise InputError(f"The {cells.name} cell {cell!r} looks like a list. Join it with |.")
 
 
@@ -107,7 +107,8 @@ def _tidy(name: str) -> str:
     return re.sub(r"^'(?=[-+=@])", "", name)
 
 
-def _key(name: str) -> str:
+def label_key(name: str) -> str:
+    """What the spellings of one label share."""
     words = unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split()
     key = re.sub(" ?/ ?", "/", " ".join(words))
     return re.sub(r"(?<=\w)\.$", "", key)

@@ -21,7 +21,7 @@ def keyed_photos(photos: pl.DataFrame) -> pl.DataFrame:
 
     def hashed(layout: str) -> pl.Series:
         text = pl.col("digest") + stamp.dt.to_string(layout).fill_null("")
-        return _hashes(photos.select(text).to_series())
+        return hashes(photos.select(text).to_series())
 
     keyed = photos.with_columns(key=hashed("%F %T"), mark=hashed("%T"))
     return keyed.drop("digest", "earlier_stamp", "earlier_untimed")
@@ -31,7 +31,7 @@ def row_keys(rows: pl.DataFrame, wearer: Wearer, place: pl.Expr) -> pl.Series:
     """A hash of each row's wearer, its time, and its `place` among the rows of that time."""
     parts = rows.with_columns(place=place, microseconds=pl.col("stamp").dt.epoch("us"))
     name = folded(wearer.name)
-    return _hashes(
+    return hashes(
         f"{name}|{stamp}|{offset}|{number}"
         for stamp, offset, number in parts["microseconds", "stated_offset", "place"].iter_rows()
     )
@@ -44,7 +44,8 @@ def marks_to_keep(going: pl.DataFrame, wearer: Wearer, *, wearer_stays: bool) ->
         row_keys(going.filter(pl.col("file").is_null()), wearer, pl.lit(0)),
     ]
     if wearer_stays:
-        marks.append(_second_marks(going.drop_nulls("file").select(AS_WRITTEN), wearer))
+        taken = going.drop_nulls("file")
+        marks += [_second_marks(taken.select(AS_WRITTEN), wearer), _file_marks(taken, wearer)]
     return pl.concat(marks)
 
 
@@ -68,7 +69,10 @@ def is_marked(store: Store, wearer: Wearer, arrivals: pl.DataFrame) -> pl.Series
 def without_forgotten_names(store: Store, wearer: Wearer, skipped: pl.DataFrame) -> pl.DataFrame:
     """A skipped file's name tells when it was taken, so it goes with that time."""
     timed = with_known_time(skipped, wearer)
-    going = timed.filter(is_forgotten(store, wearer, timed))
+    # A forgotten photo that needs --date is skipped in a run without it.
+    untimed = skipped.filter(pl.col("stamp").is_null())
+    was_forgotten = _file_marks(untimed, wearer).is_in(store.forgotten.marks().implode())
+    going = timed.filter(is_forgotten(store, wearer, timed)).vstack(untimed.filter(was_forgotten))
     return skipped.join(going, "file", "anti", maintain_order="left")
 
 
@@ -99,14 +103,18 @@ def _within(times: pl.Series, ranges: list[Range]) -> pl.Series:
 
 def _second_marks(photos: pl.DataFrame, wearer: Wearer) -> pl.Series:
     """Marks that also match a resized or retagged copy of one of this wearer's photos."""
-    return _hashes(f"{wearer.id}|{second}" for second in photos["stamp"].dt.epoch("s"))
+    return hashes(f"{wearer.id}|{second}" for second in photos["stamp"].dt.epoch("s"))
+
+
+def _file_marks(photos: pl.DataFrame, wearer: Wearer) -> pl.Series:
+    return hashes(f"{wearer.id}|file|{file}" for file in photos["file"])
 
 
 def _personal_marks(photos: pl.DataFrame, wearer: Wearer) -> pl.Series:
     """Marks for photos outside this wearer's window, which may rightly be somebody else's."""
     name = folded(wearer.name)
-    return _hashes(f"{name}|{mark}" for mark in photos["mark"])
+    return hashes(f"{name}|{mark}" for mark in photos["mark"])
 
 
-def _hashes(texts: Iterable[str]) -> pl.Series:
+def hashes(texts: Iterable[str]) -> pl.Series:
     return pl.Series([hashlib.sha256(t.encode()).hexdigest()[:16] for t in texts], dtype=pl.String)

@@ -44,6 +44,8 @@ class Evidence:
     is_same_place: bool = False
     overlaps: bool = False
     """Whether the two speak of the same times, and not just of the same days."""
+    has_it_all: bool = False
+    """Whether it has every row and column of the earlier table, whatever their labels."""
     lacks: pl.Series = field(default_factory=pl.Series)
     """The times of what would go, were it the earlier source corrected."""
     lacks_in_all: pl.Series = field(default_factory=pl.Series)
@@ -58,6 +60,7 @@ def judge(
 ) -> Kinship:
     """`must_show_whose` where nobody has said whose the source is, and the wearer has data."""
     is_known = is_recognised(evidence.agreement, wearer)
+    is_next_version = evidence.is_same_place and (is_known or evidence.overlaps)
     takes_away = len(evidence.lacks) or evidence.lacks_columns or options.replace
     if must_show_whose and not is_known and (evidence.adds or evidence.alters or takes_away):
         raise InputError(_not_shown_whose(evidence, wearer))
@@ -66,8 +69,9 @@ def judge(
     if options.add:
         return Kinship.MORE
     if not takes_away:
-        return Kinship.CORRECTED if is_known else Kinship.MORE
-    if evidence.is_same_place and (is_known or evidence.overlaps) and not evidence.is_doubtful:
+        is_next = is_known or is_next_version or evidence.has_it_all
+        return Kinship.CORRECTED if is_next else Kinship.MORE
+    if is_next_version and not evidence.is_doubtful:
         return Kinship.CORRECTED
     raise InputError(
         f"It cannot be told whether {evidence.path} corrects what {wearer.name} has, or adds to "

@@ -34,7 +34,7 @@ def add_parts(store: Store, parts: Mapping[str | None, Part], options: SourceOpt
         name = named or whose.given_name(options)
         before = whose.wearer_called(store, name, options)
         wearer = whose.with_clock(before, options, among_many=len(parts) > 1)
-        must_show_whose = name is None and store.photos.count(before, Which.IN_STUDY) > 0
+        must_show_whose = name is None and before.id != 0
         rule = partial(judge, wearer=wearer, options=options, must_show_whose=must_show_whose)
         with store.attempt() as take_back:
             wearer = store.wearers.save(wearer)

@@ -17,7 +17,7 @@ from dayprint.store import CLOCK, Wearer
 CODE_COLUMNS = ("id", "source", "file", "photo", "span", *CLOCK)
 NEAREST_PHOTO = timedelta(seconds=60)
 """How far a single time may lie from its photo, since spreadsheets drop the seconds."""
-_NAME = comparable_names(pl.col("photo")).str.replace(r".*/", "")
+PHOTO_NAME = comparable_names(pl.col("photo")).str.replace(r".*/", "")
 
 
 @dataclass(frozen=True)
@@ -33,19 +33,20 @@ def find_codes(
 ) -> Codes:
     """`everything` has a wearer's photos and rows, with `time`, CODE_COLUMNS and the `labels`.
 
-    If any entry of a table meets a photo, all its entries of that day are codes.
+    If any entry of a table meets a photo, all its entries that reach that day are codes.
     """
     photos = everything.drop_nulls("file")
     rows = everything.filter(pl.col("file").is_null())
     if photos.is_empty() or rows.is_empty():
         no_pairs = pl.DataFrame(schema={"id": pl.Int64, "row": pl.Int64})
         return Codes(rows.clear().with_columns(entry=0), no_pairs)
-    photos = photos.select("id", "time", name=_NAME).sort("time", "name")
-    # A shift corrects the camera's clock. Whoever coded the photos went by the true one.
-    rows = number_entries(localise(rows, wearer.clock.zone), labels, "time")
-    rows = rows.with_columns(name=_NAME, row="id")
+    photos = photos.select("id", "time", name=PHOTO_NAME).sort("time", "name")
+    rows = number_entries(_on_their_clock(rows, photos, wearer), labels, "time")
+    rows = rows.with_columns(name=PHOTO_NAME, row="id")
     by_name = _by_name(photos, rows)
-    timed = rows.join(by_name, "row", "anti", maintain_order="left")
+    # Where a table has the photos' own names, a row that names another is not its neighbour's.
+    goes_by_name = pl.col("row").is_in(by_name["row"].implode()).any().over("source")
+    timed = rows.filter(pl.col("name").is_null() | ~goes_by_name)
     pairs = pl.concat(
         [
             by_name,
@@ -53,10 +54,30 @@ def find_codes(
             _within_entries(photos, timed.filter(pl.col("span") > 0)),
         ]
     )
-    day = (pl.col("begins") - timedelta(hours=day_start_hour)).dt.date()
+    day = (pl.col("time") - timedelta(hours=day_start_hour)).dt.date()
     meets_a_photo = pl.col("row").is_in(pairs["row"].implode())
-    codes = rows.filter(meets_a_photo.any().over("source", day))
+    rows = rows.with_columns(is_on_coded_day=meets_a_photo.any().over("source", day))
+    codes = rows.filter(pl.col("is_on_coded_day").any().over("source", "entry"))
     return Codes(codes, pairs.unique("id", keep="first", maintain_order=True))
+
+
+def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:
+    """A shift corrects the camera's clock, and a person goes by the true one.
+
+    But a table that has the camera's own times, or that meets photos only if shifted, is shifted.
+    """
+    rows = localise(rows.with_columns(shifted="time"), wearer.clock.zone)
+    if not wearer.clock.shifts:
+        return rows
+
+    def meets(time: str, unit: str) -> pl.Expr:
+        return pl.col(time).dt.truncate(unit).is_in(photos["time"].dt.truncate(unit).implode())
+
+    is_single, date = pl.col("span") == 0, pl.col("time").dt.date()
+    hits, shifted_hits = ((is_single & meets(time, "1s")).sum() for time in ("time", "shifted"))
+    meets_only_shifted = meets("shifted", "1m").any() & ~meets("time", "1m").any()
+    is_cameras = ((shifted_hits > hits) | meets_only_shifted).over("source", date)
+    return rows.with_columns(time=pl.when(is_cameras).then("shifted").otherwise("time"))
 
 
 def _by_name(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:

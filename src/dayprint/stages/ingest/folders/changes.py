@@ -41,6 +41,8 @@ def folder_changes(
     likest, agreement = _most_alike(stored, card)
     if agreement >= HALF and card.new.is_empty() and card.namesakes.is_empty():
         agreement = 1.0  # All that it holds is theirs, and it has only been thinned out.
+    elif card.known.height == 1:
+        agreement = min(agreement, HALF)  # It may have been left on the card.
     like = earlier.get(likest, Source(""))
     is_same_place, is_known = like.path == path, is_recognised(agreement, wearer)
     if is_same_place and card.new.is_empty():
@@ -96,7 +98,9 @@ def _changes(
     redone = edited.filter(pl.col("state") != "done").with_columns(
         state=pl.when("approved").then(pl.lit("held")).otherwise("state")
     )
-    new = card.new.with_columns(state=pl.lit("new"))
+    theirs = stored.join(known, "id", "semi")
+    # One that joins photos which await review was not seen either.
+    new = card.new.with_columns(state=pl.lit("held" if "held" in theirs["state"] else "new"))
     new, notes = with_summer_time(pl.concat([new, redone.select(new.columns)]), stored, wearer)
     skipped = pl.concat([card.skipped, strangers.select(SKIPPED)])
     skipped = skipped_with_summer_time(skipped, [stored, new], wearer)
@@ -104,7 +108,6 @@ def _changes(
     if going.height:
         dropped = in_words(going["stamp"], "unlabelled photo")
         notes.append(f"No longer in {source.path}, and so dropped: {dropped}.")
-    theirs = stored.join(known, "id", "semi")
     return Changes(
         source,
         new=new.filter(~is_closed),

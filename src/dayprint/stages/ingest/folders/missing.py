@@ -18,11 +18,16 @@ def missing_photos(store: Store, wearer: Wearer) -> pl.Series:
     photos = store.photos.read(
         wearer, Which.FILES_IN_STUDY, "id", "source", "file", "size", "modified"
     )
-    missing = [photos["id"].clear()]
-    for source in store.sources.of(wearer):
-        folder, theirs = Path(source.path), photos.filter(source=source.id)
-        if theirs.height and folder.is_dir():
-            missing.append(_not_in(folder, theirs)["id"])
+    cards, missing = store.sources.of(wearer), [photos["id"].clear()]
+    for path in {card.path for card in cards}:
+        theirs = photos.filter(
+            pl.col("source").is_in([one.id for one in cards if one.path == path])
+        )
+        if theirs.height and Path(path).is_dir():
+            gone = _not_in(Path(path), theirs)
+            # Being rid of what was deleted from the card that is there must not cost earlier ones.
+            deleted = gone.join(theirs.join(gone, "id", "anti"), "source", "semi")
+            missing.append((deleted if deleted.height else gone)["id"])
     return pl.concat(missing)
 
 

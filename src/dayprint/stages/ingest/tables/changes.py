@@ -35,7 +35,7 @@ def table_changes(
         absent.clear(),
         tuple[str, ...](),
     )
-    if judge(match.evidence()) is Kinship.CORRECTED and match.like.id:
+    if judge(match.evidence()) is Kinship.CORRECTED and match.is_related:
         going = absent if replaces_all else match.lacks
         source = _successor(match.like, source, absent.join(going, "id", "anti"))
         adopted = match.paired.filter(
@@ -97,6 +97,11 @@ def _notes(match: Match, emptied: tuple[str, ...], going: pl.DataFrame) -> list[
         notes.append(
             f"{path} repeats under other dates {in_words(twins['stamp'], 'row')}. Both are kept; "
             "if those dates were a slip, `dayprint forget` removes them."
+        )
+    elif (beside := match.comparison.covered.join(kept, "id", "semi")).height and match.is_related:
+        notes.append(
+            f"Not in {path}, but kept from {match.like.path}: {in_words(beside['stamp'], 'row')}. "
+            "With --replace, all that it lacks would go."
         )
     gaps = match.rows["stamp"].sort().diff().dt.total_seconds().drop_nulls()
     if len(gaps) and match.rows["span"].max() == 0 and (gaps > LONGEST_WORN_GAP).all():

@@ -41,6 +41,14 @@ class Match:
         self.paired = stored.join(self.rows, "id", "semi")
         """Those stored rows."""
         self.comparison = Comparison(self.rows, earlier, shared)
+        self._has_only_other_labels = not shared and any(one.name in rows for one in labels)
+
+    @cached_property
+    def is_related(self) -> bool:
+        """Whether anything ties it to the earlier table: its name, its times or a day's entries."""
+        has_its_rows = self.paired["source"].is_in(self.kin).any()
+        is_tied = self.is_same_place or self._is_same_file or has_its_rows
+        return is_tied or self.comparison.overlaps() or self.comparison.redated().height > 0
 
     @cached_property
     def changed(self) -> pl.DataFrame:
@@ -76,6 +84,7 @@ class Match:
             agreement=self._agreement(),
             is_same_place=self.is_same_place,
             overlaps=self.comparison.overlaps(),
+            has_it_all=self.comparison.absent.is_empty() and not self.lacks_columns,
             lacks=self.lacks["stamp"],
             lacks_in_all=self.comparison.absent["stamp"],
             lacks_columns=columns,
@@ -85,6 +94,8 @@ class Match:
     def _agreement(self) -> float:
         if self._is_same_file:
             return 1.0
+        if self._has_only_other_labels and self.lacks_columns:
+            return 0.0
         # Another file with other labels for the same times is most likely another person's.
         return self.comparison.agreement() if self.is_same_place or self.changed.is_empty() else 0.0
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from dayprint import sources
 from dayprint.fields import PEOPLE
 from dayprint.stages.ingest.keys import MOMENT, is_forgotten, row_keys
-from dayprint.store import Store, Wearer
+from dayprint.stages.ingest.mentions import mentions_forgotten
+from dayprint.store import CLOCK, Store, Wearer
 
 TELLING = ("photo", PEOPLE.name)
 """What tells two rows of one time apart, even after their other labels are edited."""
@@ -20,10 +22,12 @@ def pair_rows(
     Gives the `rows` less the forgotten, each with the `id` of the stored row that it is, if any;
     and the `stored`, of which one `is_spared` if it may be among those that were left out.
     """
+    rows = _spelled_as_stored(rows, stored, wearer)
     keys = row_keys(rows, wearer, pl.col("repeat"))
     rows = rows.with_columns(key=keys, mark=keys, id=pl.lit(None, pl.Int64))
     rows = rows.with_columns(is_closed=is_forgotten(store, wearer, rows))
     rows = rows.with_columns(pl.col("is_closed").any().over(MOMENT))
+    rows = rows.filter(~mentions_forgotten(store, wearer, rows))
     if stored.height:
         rows = _paired(rows, stored, values, among=pl.lit(True))
         # Beside a forgotten row, only one that is beyond doubt may take a stored row's place.
@@ -38,6 +42,19 @@ def pair_rows(
     rows = _with_free_keys(rows.filter(~is_left_out), stored, wearer)
     stored = stored.with_columns(is_spared=pl.col("id").is_in(spared.implode()))
     return rows.drop("is_closed", "repeat"), stored
+
+
+def _spelled_as_stored(rows: pl.DataFrame, stored: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:
+    """In a known zone, 09:00, 09:00+01:00 and 08:00Z may all be the time of one stored row."""
+    is_bare = pl.col("stated_offset").is_null() & ~pl.col("stamp_is_utc")
+    both = pl.concat(part.select(CLOCK) for part in (rows, stored))
+    if wearer.clock.zone is None or stored.is_empty() or both.select(is_bare.all()).item():
+        return rows
+    instant = ["time", "utc_offset"]
+    theirs = sources.localise(stored.select(CLOCK), wearer.clock.zone).unique(instant, keep="first")
+    ours = sources.localise(rows, wearer.clock.zone).with_row_index()
+    respelled = ours.select("index", *instant).join(theirs, instant).select("index", *CLOCK)
+    return rows.with_row_index().update(respelled, on="index", include_nulls=True).drop("index")
 
 
 def _paired(

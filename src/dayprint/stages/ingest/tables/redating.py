@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from dayprint.stages.ingest.keys import is_forgotten, row_keys
-from dayprint.stages.ingest.tables.versions import Comparison
+from dayprint.stages.ingest.tables.versions import SWAPPED, Comparison
 from dayprint.store import Store, Wearer
 
 _STAMP = pl.col("stamp")
@@ -22,10 +22,12 @@ def keep_forgotten_out(
 ) -> pl.DataFrame:
     """The table's `rows`, less those that were forgotten under the date that they had `earlier`."""
     arriving, absent = rows.filter(pl.col("id").is_null()), earlier.join(rows, "id", "anti")
-    if arriving.is_empty() or absent.is_empty() or store.forgotten.marks().is_empty():
+    if arriving.is_empty() or store.forgotten.marks().is_empty():
         return rows
     if is_same_file:
-        was = _STAMP.dt.to_string("%Y-%d-%m %T%.f").str.to_datetime("%F %T%.f", strict=False)
+        was = SWAPPED
+    elif absent.is_empty():
+        return rows
     else:
         moved = (
             arriving.select(_STAMP.min().dt.date()).item()
