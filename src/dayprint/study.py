@@ -348,7 +348,9 @@ class Study:
             wearer: Whose.
             dry_run: Only say what would go.
         """
-        request = forgetting.Request(time_range(start, end), keys, person, missing, everything, interactions)
+        request = forgetting.Request(
+            time_range(start, end), keys, person, missing, everything, interactions
+        )
         with self._workspace.writing() as store:
             if person:
                 require_people(store)

@@ -1,10 +1,12 @@
 """Small simulated wearers, whose every sighting is spelt out."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
 import polars as pl
 
+from dayprint import social
 from dayprint.social import KEPT, SocialSettings, describe_social, identify_people
 from dayprint.timeline import build_timeline
 
@@ -50,6 +52,16 @@ class Wearer:
             self.vectors[face] = direction(looks_like or who) + noise * direction(face)
         return ids
 
+    def see_twins(self, day, count=6, at=(0, 60)):
+        """Eve and Ida, who are alike enough to be grouped as one."""
+        eve, ida = (
+            self.see(who, range(start, start + count), day)
+            for who, start in zip(("eve", "ida"), at, strict=True)
+        )
+        for face in eve + ida:
+            self.vectors[face] += 1.5 * direction("family")
+        return eve, ida
+
     @property
     def photos(self):
         shown = [row["photo_id"] for row in self.rows]
@@ -81,6 +93,27 @@ class Wearer:
     def decide(self, make, *arguments):
         self.decisions.append(make(self.people, *arguments))
         return self.analyse()
+
+    def undo(self, index):
+        """Gives the kinds of the decisions that go."""
+        decisions, faces = self._open_to_revision()
+        undone = social.undone_with(index, decisions, faces)
+        self.decisions = [one for number, one in decisions.items() if number not in undone]
+        return [decisions[number].kind for number in undone]
+
+    def forget(self, photo_ids):
+        """Gives the faces that go."""
+        going = {row["face"] for row in self.rows if row["photo_id"] in photo_ids}
+        self.decisions = list(social.without_faces(going, *self._open_to_revision()).values())
+        self.rows = [row for row in self.rows if row["face"] not in going]
+        follows = pl.when(~pl.col("follows").is_in(list(going))).then("follows")
+        self.people = replace(self.people, faces=self.people.faces.with_columns(follows))
+        return going
+
+    def _open_to_revision(self):
+        decisions, faces = social.with_true_groups(dict(enumerate(self.decisions)), self.faces)
+        self.people = replace(self.people, faces=faces.select("face", *KEPT))
+        return decisions, faces
 
     def ids(self, faces):
         return set(self.people.faces.filter(pl.col("face").is_in(faces))["person"])

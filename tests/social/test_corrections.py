@@ -1,8 +1,9 @@
 """Ids stay, and every correction outlasts whatever happens to the faces afterwards."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,12 +13,14 @@ from dayprint.errors import InputError
 from dayprint.social import (
     Decision,
     SocialSettings,
+    find_conflicts,
     mark_person,
     merge_people,
     move_faces,
     name_person,
     split_person,
     suggest_merges,
+    tell_apart,
 )
 
 
@@ -81,6 +84,8 @@ CORRECTIONS = {
     "not a person": lambda w: (mark_person, "P001", "not a person"),
     "wearer": lambda w: (mark_person, "P001", "wearer"),
     "company": lambda w: (mark_person, "P001", "company"),
+    "passer-by": lambda w: (mark_person, "P001", "Passer by"),
+    "not the same": lambda w: (tell_apart, "P001", "P002"),
     "merge": lambda w: (merge_people, "P002", "P001"),
     "split": lambda w: (split_person, "P001", w.ann[:4]),
     "move": lambda w: (move_faces, w.ann[1:2], "P002"),
@@ -90,6 +95,8 @@ EXPECTED = {
     "not a person": [("P001", None, "not a person")] * 9,
     "wearer": [("P001", None, "wearer")] * 9,
     "company": [("P001", None, "company")] * 9,
+    "passer-by": [("P001", None, "passer-by")] * 9,
+    "not the same": [("P001", None, None)] * 9,
     "merge": [("P002", None, None)] * 9,
     "split": [("P004", None, None)] * 3 + [("P001", None, None)] * 6,
     "move": [("P002", None, None)] + [("P001", None, None)] * 8,
@@ -123,7 +130,7 @@ def test_undoing_gives_the_earlier_ids_back(wearer, correction, erased):
 def test_an_early_decision_is_undone_under_later_ones(wearer):
     wearer.decide(merge_people, "P001", "P002")
     wearer.decide(name_person, "P001", "Ann")
-    del wearer.decisions[0]
+    assert wearer.undo(0) == ["merge"]
     wearer.analyse()
     assert (wearer.ids(wearer.ann), wearer.ids(wearer.bob)) == ({"P001"}, {"P002"})
     assert wearer.people.people["name"].to_list() == ["Ann", None, None]
@@ -140,18 +147,11 @@ def test_new_faces_follow_a_merge_and_its_name(wearer):
 
 def test_new_faces_take_the_right_side_of_a_split_and_keep_it_after_erasure():
     wearer = Wearer(minutes=70)
-
-    def see_twins(day):
-        seen = [wearer.see(who, range(at, at + 6), day) for who, at in (("eve", 0), ("ida", 60))]
-        for face in seen[0] + seen[1]:
-            wearer.vectors[face] += 1.5 * direction("family")
-        return seen
-
-    eve, ida = see_twins(0)
+    eve, ida = wearer.see_twins(0)
     wearer.analyse()
     assert wearer.ids(eve + ida) == {"P001"}
     wearer.decide(split_person, "P001", ida)
-    eve, ida = see_twins(1)
+    eve, ida = wearer.see_twins(1)
     before = wearer.tables()
     assert (wearer.ids(eve), wearer.ids(ida)) == ({"P001"}, {"P002"})
     assert suggest_merges(wearer.faces, wearer.descriptors, "intel", wearer.people).is_empty()
@@ -159,11 +159,135 @@ def test_new_faces_take_the_right_side_of_a_split_and_keep_it_after_erasure():
     assert all(table.equals(before[name]) for name, table in wearer.tables().items())
 
 
-def test_forgetting_faces_leaves_no_trace_of_them_in_a_decision(wearer):
-    split = split_person(wearer.people, "P001", wearer.ann[:2])
-    assert wearer.ann[0] not in json.dumps(asdict(split.without({wearer.ann[0]})))
-    assert split.without(set(wearer.ann[:2])) is None
-    assert name_person(wearer.people, "P001", "Ann").without(set(wearer.ann)) is None
+@pytest.fixture
+def twins():
+    """Three of Ida's faces were split off as P002. Then twelve more came, and three of Eve's."""
+    wearer = Wearer(minutes=80)
+    wearer.eve, wearer.ida = wearer.see_twins(0, 3)
+    wearer.analyse()
+    wearer.decide(split_person, "P001", wearer.ida)
+    eve, ida = wearer.see_twins(1, 12)
+    wearer.rows = [row for row in wearer.rows if row["face"] not in eve[3:]]
+    wearer.eve, wearer.ida = wearer.eve + eve[:3], wearer.ida + ida
+    wearer.analyse()
+    assert (wearer.ids(wearer.eve), wearer.ids(wearer.ida)) == ({"P001"}, {"P002"})
+    return wearer
+
+
+def as_in_format_1(wearer):
+    """There, a later face had the id of its side as its group."""
+    group = pl.when(pl.col("follows").is_null()).then("group").otherwise("person")
+    faces = wearer.people.faces.with_columns(group=group, follows=pl.lit(None, pl.String))
+    wearer.people = replace(wearer.people, faces=faces)
+
+
+@pytest.mark.parametrize(("erased", "format_1"), [(False, False), (True, False), (True, True)])
+@pytest.mark.parametrize(
+    "later",
+    [
+        (name_person, "P002", "Ida"),
+        (mark_person, "P002", "not a person"),
+        (mark_person, "P001", "not a person"),
+        (merge_people, "P002", "P001"),
+        (tell_apart, "P001", "P002"),
+        (split_person, "P002", ["ida/1/60"]),
+    ],
+)
+def test_undoing_a_split_takes_back_later_faces_and_decisions(twins, later, erased, format_1):
+    if format_1:
+        as_in_format_1(twins)
+        twins.analyse()
+        assert twins.ids(twins.ida) == {"P002"}
+    twins.decide(*later)
+    twins.erased = erased
+    assert len(twins.undo(0)) == 2
+    assert set(twins.analyse().values()) == {"P001"}
+    assert twins.people.people.rows() == [("P001", None, None)]
+
+
+def test_undoing_a_move_to_someone_known_takes_back_later_faces_and_leaves_their_name():
+    wearer = Wearer(minutes=80)
+    (eve, ida), bob = wearer.see_twins(0), wearer.see("bob", [75])
+    wearer.analyse()
+    wearer.decide(move_faces, ida, "P002")
+    ida += wearer.see_twins(1)[1]
+    wearer.analyse()
+    wearer.decide(name_person, "P002", "Bob")
+    assert wearer.ids(ida) == {"P002"}
+    assert wearer.undo(0) == ["move"]
+    wearer.analyse()
+    assert (wearer.ids(eve + ida), wearer.ids(bob)) == ({"P001"}, {"P002"})
+    assert wearer.people.people["name"].to_list() == [None, "Bob"]
+
+
+def test_a_merge_goes_with_the_mark_without_which_it_would_dismiss_someone(wearer):
+    wearer.decide(mark_person, "P001", "not a person")
+    wearer.decide(mark_person, "P002", "not a person")
+    wearer.decide(merge_people, "P001", "P002")
+    wearer.decide(name_person, "P003", "Cy")
+    assert wearer.undo(0) == ["mark", "merge"]
+
+
+@pytest.mark.parametrize("format_1", [False, True])
+def test_decisions_outlast_the_day_on_which_they_were_made(twins, format_1):
+    if format_1:
+        as_in_format_1(twins)
+    twins.decisions.append(Decision("name", "P001", "Eve", anchors={twins.eve[0]: "P001"}))
+    before = twins.analyse()
+    forgotten = twins.forget(range(10_000))
+    assert twins.analyse() == {face: one for face, one in before.items() if face not in forgotten}
+    assert twins.people.people["name"].to_list() == ["Eve", None]
+    assert "/0/" not in json.dumps([asdict(one) for one in twins.decisions])
+
+
+@pytest.mark.parametrize("format_1", [False, True])
+def test_a_person_made_of_ungrouped_faces_keeps_their_name_until_they_go(wearer, format_1):
+    blur = wearer.see("blur", [30], score=0.3, sharpness=0.01, w=12, h=14)
+    assert wearer.analyse()[blur[0]] is None
+    wearer.decide(move_faces, blur, None)
+    wearer.decide(name_person, "P004", "Dee")
+    wearer.decide(mark_person, "P004", "company")
+    if format_1:
+        wearer.decisions = [replace(one, anchors={}) for one in wearer.decisions]
+    wearer.forget([0, 50])
+    wearer.analyse()
+    assert wearer.people.people.row(-1) == ("P004", "Dee", "company")
+    wearer.forget([30])
+    assert wearer.decisions == []
+
+
+def test_two_who_are_not_the_same_are_not_suggested_even_after_a_merge(wearer):
+    def suggested():
+        alike = wearer.descriptors + 2 * direction("all")
+        pairs = suggest_merges(wearer.faces, alike, "intel", wearer.people)
+        return set(pairs.select("person_a", "person_b").rows())
+
+    wearer.decide(tell_apart, "P003", "P001")
+    assert suggested() == {("P001", "P002"), ("P002", "P003")}
+    wearer.decide(merge_people, "P002", "P003")
+    assert suggested() == set()
+    wearer.undo(0)
+    wearer.analyse()
+    assert suggested() == {("P002", "P001")}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "names", "marks"),
+    [
+        (("Ann", "company", False), ("ANN", "passer-by", False), 0, ()),
+        (("Ann", "company", True), ("Bob", "company", False), 2, ()),
+        ((None, "company", False), (None, "not a person", True), 0, ("company", "not a person")),
+        ((None, "passer-by", True), (None, "company", False), 0, ("company", "passer-by")),
+        ((None, "wearer", True), (None, "not a person", True), 0, ("not a person", "wearer")),
+        ((None, "company", False), (None, "mirror", False), 0, ("company", "wearer")),
+        ((None, "company", True), (None, "picture", False), 0, ()),
+        ((None, "passer-by", False), ("Ann", "not a person", True), 0, ()),
+    ],
+)
+def test_there_is_a_conflict_only_where_something_would_be_lost(one, other, names, marks):
+    people = pl.DataFrame([one, other], ["name", "status", "decided"], orient="row")
+    conflicts = find_conflicts(people.with_columns(sightings=10))
+    assert (len(conflicts.names), conflicts.marks) == (names, marks)
 
 
 @pytest.mark.parametrize(

@@ -68,8 +68,8 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
         going = "The study has no photos from that time. Any that come later will be left out."
     if gone.codes:
         going += f" So will {count(gone.codes, 'row')} of codes from tables."
-    if gone.decisions and not visit.is_participant:
-        going += f" So will {count(gone.decisions, 'decision')} about people, of whom nothing stays."
+    if gone.decisions and not (gone.person or visit.is_participant):
+        going += f" So will {count(gone.decisions, 'decision')} about their faces."
     if gone.closed:
         going += f"\n{about_closing(gone.closed, gone.unseen)}"
     if gone.person:
@@ -88,7 +88,10 @@ def _ask_how_much(person: ForgottenPerson) -> Reply:
 
 
 def _ask_about_person(person: ForgottenPerson, going: str, *choices: Reply) -> Reply:
-    whole = "Each photo goes whole, whoever else it shows, and any name that they were given goes."
+    whole = (
+        "Each photo goes whole, with its codes, whoever else it shows. "
+        "So do the name and mark of anyone who is in no other photo."
+    )
     about = "\n".join([going, whole, *person.about_names(), _FOR_GOOD])
     return ask(f"Forget {person.called}?", about, "Forget for good", *choices)
 

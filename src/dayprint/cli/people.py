@@ -98,7 +98,11 @@ def merge(
 
 @app.command()
 def not_same(
-    context: Context, person: Person, other: Person, study: Folder = None, wearer: WearerOption = None
+    context: Context,
+    person: Person,
+    other: Person,
+    study: Folder = None,
+    wearer: WearerOption = None,
 ) -> None:
     """Say that PERSON and OTHER are two people, so that they are not suggested again."""
     with _target(context) as (target, who):

@@ -30,7 +30,17 @@ def forget(
         str | None, Option("--from", metavar="TIME", help="On the wearer's clock.")
     ] = None,
     end: Annotated[str | None, Option("--to", metavar="TIME", help="Included.")] = None,
-    person: Annotated[str | None, Option(metavar="ID", help="Every photo that shows them.")] = None,
+    person: Annotated[
+        str | None, Option(metavar="ID|NAME", help="Every photo that shows them, and their name.")
+    ] = None,
+    interactions: Annotated[
+        bool | None,
+        Option(
+            "--interactions/--faces-only",
+            help="Whether all photos within the person's interactions go, as is proposed.",
+            show_default=False,
+        ),
+    ] = None,
     missing: Annotated[
         bool, Option("--missing", help="The photos that are gone from their folder.")
     ] = False,
@@ -43,17 +53,30 @@ def forget(
 
     what: dict[str, Any] = {"person": person, "missing": missing, "everything": everything}
     with opened(study) as opened_study:
-        going = opened_study.forget(start, end, wearer=wearer, dry_run=True, **what)
+        going = opened_study.forget(
+            start, end, wearer=wearer, interactions=interactions, dry_run=True, **what
+        )
+        if going.person and yes:
+            going.person.require_choice(interactions)
+        if going.person and going.person.needs_choice:
+            say(going.person.both_counts())
+            if interactions is None:
+                interactions = True
+                say("Their interactions would go whole. With --faces-only, the others would stay.")
         photos = f"{counted(going.photos, 'photo')} with {counted(going.faces, 'face')}"
         when = f", from {going.first:%F %T} to {going.last:%F %T}" if going.first else ""
         codes = f"; and {counted(going.codes, 'row')} of codes from tables" if going.codes else ""
         say(f"To be forgotten of {going.wearer}: {photos}{when}{codes}.")
         say("Labels, thumbnails, embeddings and descriptors go too. No import brings them back.")
+        if going.decisions:
+            say(f"Also going: {counted(going.decisions, 'decision')} about their faces.")
+        if going.person and (about_names := going.person.about_names()):
+            say("\n".join(about_names))
         if going.closed:
             way_back = " `dayprint closed` lists such ranges, to reopen that part."
             say(about_closing(going.closed, going.unseen) + (way_back if going.unseen else ""))
         confirm(yes)
-        opened_study.forget(start, end, wearer=going.wearer, **what)
+        opened_study.forget(start, end, wearer=going.wearer, interactions=interactions, **what)
     say(f"Forgotten. {_ORIGINALS}")
 
 

@@ -7,28 +7,31 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
-from dayprint import sources
+from dayprint import social
 from dayprint.edits.closed_ranges import range_to_close
+from dayprint.edits.forgetting_people import ForgottenPerson, Traces, trace_person
+from dayprint.edits.people import open_to_revision, revise
 from dayprint.edits.selection import select_photos, with_their_codes
 from dayprint.errors import InputError
-from dayprint.fields import PEOPLE
 from dayprint.schema import TIME
 from dayprint.sources.stamps import time_in_name
 from dayprint.stages.ingest import missing_photos
 from dayprint.stages.ingest.keys import in_closed_range, marks_to_keep, with_known_time
-from dayprint.stages.ingest.mentions import marks_of_person, marks_of_photos
-from dayprint.store import ClosedRange, Range, Store, Wearer, Which
+from dayprint.stages.ingest.mentions import marks_of_photos
+from dayprint.store import ClosedRange, Range, Store, Wearer
 
 
 @dataclass(frozen=True)
 class Request:
-    """Exactly one of these is given."""
+    """Exactly one of the first five is given."""
 
     between: Range | None = None
     keys: Iterable[str] | None = None
     person: str | None = None
     missing: bool = False
     everything: bool = False
+    interactions: bool | None = None
+    """Whether those of the `person` go whole."""
 
     @property
     def kind(self) -> str:
@@ -45,6 +48,8 @@ class Request:
                 "Say what to forget, with one of --from and --to, --person, --missing "
                 "and --everything."
             )
+        if self.interactions is not None and self.person is None:
+            raise InputError("--interactions and --faces-only go with --person.")
         return max(given, key=given.__getitem__)
 
 
@@ -63,20 +68,34 @@ class Forgotten:
     """The range that no import will fill."""
     unseen: timedelta = timedelta()
     """How much of that range the study has no photos of."""
+    decisions: int = 0
+    """Those about people or faces of which nothing stays, which go too."""
+    person: ForgottenPerson | None = None
 
 
 def forget(store: Store, wearer: Wearer, request: Request, *, dry_run: bool) -> Forgotten:
     kind = request.kind
-    faces = store.faces.read(wearer, missed_too=True)
-    photos = _choose(store, wearer, request, faces)
+    decisions, all_faces = open_to_revision(store, wearer)
+    photos, traces = select_photos(store, wearer, request.between, request.keys), None
+    if request.person is not None:
+        decided, is_whole = (decisions, all_faces), request.interactions is not False
+        traces = trace_person(store, wearer, request.person, photos, decided, interactions=is_whole)
+        if not dry_run:
+            traces.summary.require_choice(request.interactions)
+    photos = _choose(store, wearer, request, photos, traces)
     going = photos.filter("chosen")
-    faces = faces.join(going, left_on="photo_id", right_on="id", how="semi")
+    faces = all_faces.join(going, left_on="photo_id", right_on="id", how="semi")
+    left = social.without_faces(
+        set(faces["face"]), traces.decisions if traces else decisions, all_faces
+    )
     shown = going.filter(~pl.col("is_code"))
     closed = request.between and range_to_close(wearer, request.between, shown["time"])
     if not dry_run:
         with store.transaction():
             _keep_out(store, wearer, photos, request, closed)
-            _strip_decisions(store, wearer, set(faces["face"]), request.person)
+            revise(store, wearer, left, all_faces)
+            if traces:
+                traces.remove_name(store, wearer, going)
             store.deletions.forget_photos(wearer, going["id"])
             store.deletions.add_to_log(kind, shown.height)
             _unlist_skipped(store, wearer, going)
@@ -93,38 +112,23 @@ def forget(store: Store, wearer: Wearer, request: Request, *, dry_run: bool) -> 
         codes=going.height - shown.height,
         closed=request.between,
         unseen=closed.unseen_length if closed else timedelta(),
+        decisions=len(decisions) - len(left),
+        person=traces.summary if traces else None,
     )
 
 
-def _choose(store: Store, wearer: Wearer, request: Request, faces: pl.DataFrame) -> pl.DataFrame:
-    photos = select_photos(store, wearer, request.between, request.keys)
+def _choose(
+    store: Store, wearer: Wearer, request: Request, photos: pl.DataFrame, traces: Traces | None
+) -> pl.DataFrame:
     if request.everything:
         photos = photos.with_columns(chosen=True)
-    elif request.missing or request.person is not None:
-        if request.person is not None:
-            ids = _showing(store, wearer, request.person, faces)
-        elif (ids := missing_photos(store, wearer)).is_empty():
+    elif request.missing or traces:
+        ids = traces.ids if traces else missing_photos(store, wearer)
+        if ids.is_empty():
             raise InputError(f"No photo of {wearer.name}'s is missing from a folder that is there.")
         photos = photos.with_columns(chosen=pl.col("id").is_in(ids.implode()))
     # A range says itself which of an entry's minutes go.
     return with_their_codes(store, wearer, photos, whole_entries=request.between is None)
-
-
-def _showing(store: Store, wearer: Wearer, person: str, faces: pl.DataFrame) -> pl.Series:
-    """A photo with someone in it goes whole: its thumbnail and embedding show them too."""
-    rows = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=[PEOPLE])
-    named = rows.explode(PEOPLE.name).drop_nulls()
-    key = sources.label_key(person)
-    theirs = [name for name in named[PEOPLE.name].unique() if sources.label_key(name) == key]
-    ids = pl.concat(
-        [
-            named.filter(pl.col(PEOPLE.name).is_in(theirs))["id"],
-            faces.filter(person=person.strip().upper())["photo_id"],
-        ]
-    )
-    if ids.is_empty():
-        raise InputError(f"{wearer.name} has nobody with the id {person!r}. See `dayprint people`.")
-    return ids
 
 
 def _keep_out(
@@ -136,9 +140,6 @@ def _keep_out(
     store.forgotten.add_marks(marks_to_keep(going, wearer, wearer_stays=wearer_stays))
     if wearer_stays:
         store.forgotten.add_marks(marks_of_photos(wearer, photos))
-    if request.person is not None:
-        rows = going.filter(pl.col("file").is_null())
-        store.forgotten.add_marks(marks_of_person(wearer, request.person, rows))
     in_study = photos.filter(pl.col("set_aside").is_null(), ~pl.col("is_code"))
     # Where another photo of the very same time stays, that time is still observed.
     times = in_study.filter(pl.col("time").is_last_distinct()).with_columns(
@@ -162,16 +163,3 @@ def _unlist_skipped(store: Store, wearer: Wearer, going: pl.DataFrame) -> None:
     store.sources.unlist_skipped(
         timed["id"].filter(has_their_time | in_closed_range(store, wearer, timed))
     )
-
-
-def _strip_decisions(store: Store, wearer: Wearer, faces: set[str], person: str | None) -> None:
-    """A decision keeps only faces that stay, and no name that the forgotten person ever had."""
-    aliases = {person and person.strip().upper()}
-    for number, decision in reversed(store.decisions.of(wearer).items()):
-        if decision.kind == "merge" and decision.person in aliases:
-            aliases.add(decision.value)
-        names_them = decision.kind == "name" and decision.person in aliases
-        if left := None if names_them else decision.without(faces):
-            store.decisions.save(wearer, left, number)
-        else:
-            store.decisions.remove(number)

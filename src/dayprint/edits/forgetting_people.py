@@ -12,8 +12,9 @@ from dayprint.errors import InputError
 from dayprint.fields import PEOPLE
 from dayprint.progress import Progress
 from dayprint.stages.analyse import locations, read_table, refresh
+from dayprint.stages.ingest.mentions import marks_of_person
 from dayprint.store import Store, Wearer, Which
-from dayprint.text import counted, folded
+from dayprint.text import counted
 from dayprint.timeline import in_utc
 
 
@@ -32,6 +33,13 @@ class ForgottenPerson:
     @property
     def needs_choice(self) -> bool:
         return self.seen != self.with_interactions
+
+    def require_choice(self, interactions: bool | None) -> None:
+        if interactions is None and self.needs_choice:
+            raise InputError(
+                f"Nothing was removed. {self.both_counts()} Say which go, with --interactions or "
+                "--faces-only (in Python, interactions=True or False)."
+            )
 
     def both_counts(self) -> str:
         return (
@@ -52,9 +60,17 @@ class Traces:
     summary: ForgottenPerson
     ids: pl.Series
     """Of the photos and rows that go. Each goes whole, whoever else it shows."""
+    symbols: list[str]
+    """What tables call them."""
     rewording: Rewording
     decisions: social.Decisions
     """Without the name where it was given to someone else by mistake, and then corrected."""
+
+    def remove_name(self, store: Store, wearer: Wearer, going: pl.DataFrame) -> None:
+        self.rewording.carry_out(store)
+        rows = going.filter(pl.col("file").is_null())
+        for symbol in self.symbols:
+            store.forgotten.add_marks(marks_of_person(wearer, symbol, rows))
 
 
 def trace_person(
@@ -69,54 +85,57 @@ def trace_person(
     """`photos` are those of `select_photos`, and `decided` is from `open_to_revision`."""
     decisions, faces = decided
     now = social.Replay(faces, decisions.values())
-    names = {one: now.names.get(one) for one, theirs in sorted(now.members.items()) if theirs}
-    known = pl.DataFrame(list(names.items()), {"person": pl.String, "name": pl.String}, orient="row")
-    person = find_person(known, typed)
-    name = names.pop(person) if person else None
-    has_namesake = name and folded(name) in map(folded, filter(None, names.values()))
-
     listed = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=[PEOPLE])
     listed = listed.explode(PEOPLE.name).drop_nulls()
-    symbols = set(listed[PEOPLE.name].unique())
-    theirs = _spellings(symbols, [typed, name] if name and not has_namesake else [typed])
-    if not (person or theirs):
+    who = _who_is(typed, now, set(listed[PEOPLE.name].unique()))
+    if not (who.person or who.symbols):
         raise InputError(
             f"{wearer.name} has nobody with the id or the name {typed!r}. See `dayprint people`."
         )
 
-    seen = listed.filter(pl.col(PEOPLE.name).is_in(theirs))["id"]
-    whole = seen
-    if person:
-        with_face = faces.filter(pl.col("face").is_in(list(now.members[person])))["photo_id"]
-        seen = pl.concat([seen, with_face])
-        whole = pl.concat([seen, _within_interactions(store, wearer, person, photos)])
-    ids = whole if interactions else seen
+    seen = whole = listed.filter(pl.col(PEOPLE.name).is_in(who.symbols))["id"]
+    if who.person:
+        with_face = faces.filter(pl.col("face").is_in(list(now.members[who.person])))
+        seen = pl.concat([seen, with_face["photo_id"]])
+        whole = pl.concat([seen, _within_interactions(store, wearer, who.person, photos)])
 
-    others = {*filter(None, names.values()), *symbols.difference(theirs)}
-    earlier = {
-        given
-        for one in decisions.values()
-        if now.heir(one.person) == person and (given := _name_in(one))
-    }
-    finder = NameFinder({*(earlier - others), *filter(None, [name]), *theirs}, others)
-    rewording = plan_rewording(store, wearer, finder, ids)
+    ever = {_name_in(one) for one in decisions.values() if now.heir(one.person) == who.person}
+    names = [name for name in {*(ever - who.others), who.name, *who.symbols} if name]
+    finder = NameFinder(names, who.others)
+    rewording = plan_rewording(store, wearer, finder, seen)
     codes = [label for labels in store.state.declared_labels.values() for label in labels]
     shown = photos.filter(~pl.col("is_code"))["id"]
     summary = ForgottenPerson(
-        called(person, name) if person else theirs[0],
+        called(who.person, who.name) if who.person else who.symbols[0],
         seen=int(shown.is_in(seen.implode()).sum()),
         with_interactions=int(shown.is_in(whole.implode()).sum()),
         reworded=rewording.texts,
-        still_named_in=sorted(filter(NameFinder(finder.names, ()).finds, {*others, *codes})),
+        still_named_in=sorted(filter(NameFinder(names, ()).finds, {*who.others, *codes})),
     )
-    return Traces(summary, ids, rewording, _without_old_names(decisions, finder, others))
+    left = _without_old_names(decisions, finder, {*who.others, who.name})
+    return Traces(summary, whole if interactions else seen, who.symbols, rewording, left)
 
 
-def _spellings(symbols: set[str], names: list[str]) -> list[str]:
-    """The symbols in tables that spell one of these names."""
-    spelling = sources.unify_labels([*names, *symbols], PEOPLE.name)
-    meant = {spelling[name] for name in names}
-    return sorted(symbol for symbol in symbols if spelling[symbol] in meant)
+@dataclass(frozen=True)
+class _Who:
+    person: str | None
+    name: str | None
+    symbols: list[str]
+    others: set[str]
+    """The names and symbols of everyone else."""
+
+
+def _who_is(typed: str, now: social.Replay, symbols: set[str]) -> _Who:
+    """A table that lists a person's name means them, unless someone else has that name too."""
+    names = {one: now.names.get(one) for one, faces in now.members.items() if faces}
+    schema = {"person": pl.String, "name": pl.String}
+    person = find_person(pl.DataFrame(list(names.items()), schema, orient="row"), typed)
+    name = names.pop(person) if person else None
+    others = set(filter(None, names.values()))
+    meant = {sources.label_key(one) for one in (typed, person, name) if one}
+    meant -= {sources.label_key(one) for one in others} if person else set()
+    theirs = sorted(symbol for symbol in symbols if sources.label_key(symbol) in meant)
+    return _Who(person, name, theirs, others | symbols.difference(theirs))
 
 
 def _within_interactions(
@@ -140,7 +159,7 @@ def _name_in(decision: social.Decision) -> str | None:
 
 
 def _without_old_names(
-    decisions: social.Decisions, finder: NameFinder, in_use: set[str]
+    decisions: social.Decisions, finder: NameFinder, in_use: set[str | None]
 ) -> social.Decisions:
     left = {}
     for number, one in decisions.items():

@@ -125,7 +125,9 @@ class PeopleEditor:
             if not dry_run:
                 for what in rows["what"][1:]:
                     self._workspace.progress.note(f"Also undoing: {what}.")
-                revise(store, chosen, {n: d for n, d in decisions.items() if n not in undone}, faces)
+                revise(
+                    store, chosen, {n: d for n, d in decisions.items() if n not in undone}, faces
+                )
         return rows
 
     def likely_merges(self, limit: int = 20, *, wearer: str | None = None) -> pl.DataFrame:

@@ -20,7 +20,12 @@ from dayprint.social.identity.decisions import (
 )
 from dayprint.social.identity.people import identify_people
 from dayprint.social.identity.replay import Replay
-from dayprint.social.identity.revising import Decisions, undone_with, with_true_groups, without_faces
+from dayprint.social.identity.revising import (
+    Decisions,
+    undone_with,
+    with_true_groups,
+    without_faces,
+)
 from dayprint.social.identity.suggestions import suggest_merges
 from dayprint.social.settings import GROUPINGS, SocialSettings
 from dayprint.social.tables import PROFILES, TABLES, TRAITS

@@ -103,7 +103,9 @@ def _give_ids(faces: pl.DataFrame, issued: int) -> tuple[pl.DataFrame, int]:
     decided = faces.filter("decided").select("cluster", "person", is_with_them=True).unique()
     faces = faces.join(decided, ["cluster", "person"], "left", maintain_order="left")
     has_its_id = pl.col("group") == _look_up("cluster", ids)
-    stays = pl.col("anchored") | has_its_id | (pl.col("is_with_them") & pl.col("group").is_not_null())
+    stays = (
+        pl.col("anchored") | has_its_id | (pl.col("is_with_them") & pl.col("group").is_not_null())
+    )
     faces = faces.with_columns(stays=stays.fill_null(False))
     for cluster in faces.filter(~pl.col("stays"))["cluster"].drop_nulls():
         if cluster not in ids:

@@ -53,7 +53,9 @@ def suggest_merges(
     return pl.DataFrame([ids[first], ids[second], pl.Series(similarity[first, second])], _SCHEMA)
 
 
-def _rule_out(similarity: Floats, candidates: pl.DataFrame, seen: pl.DataFrame, people: People) -> None:
+def _rule_out(
+    similarity: Floats, candidates: pl.DataFrame, seen: pl.DataFrame, people: People
+) -> None:
     """Set to 0 the pairs that are known to be two people."""
     seen = seen.join(candidates.select("person", "index"), "person")
     for shared in ("photo_id", "group"):  # Only the user puts one group's faces into two people.
