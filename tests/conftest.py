@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 from photo_days import write_cohort
 from playwright.sync_api import sync_playwright
+from stored_company import add_day
 
 from dayprint import Study
 from dayprint.vision.weights import ModelFiles
@@ -85,6 +86,17 @@ def basic_study_to_copy(cohort, tmp_path_factory):
     study = Study(tmp_path_factory.mktemp("basic") / "study")
     study.run(photos, wearer="first", tz="Europe/Paris", faces="basic")
     return study.folder
+
+
+@pytest.fixture
+def company(company_to_copy, tmp_path):
+    """One simulated day of `stored_company`, which needs no model."""
+    return Study(shutil.copytree(company_to_copy, tmp_path / "company"), publish_changes=False)
+
+
+@pytest.fixture(scope="session")
+def company_to_copy(tmp_path_factory):
+    return add_day(tmp_path_factory.mktemp("company") / "study", 0).folder
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import polars as pl
 from playwright.sync_api import expect
+from stored_company import add_day, everyone, faces_of
 
 SHEET = "person?wearer=first&person=P001"
 
@@ -94,8 +95,72 @@ def test_a_likely_merge_is_suggested_and_made(enter, press, intel_study):
 def test_a_person_is_forgotten(enter, press, intel_study):
     page = enter(intel_study, SHEET)
     page.get_by_role("button", name="Forget this person").click()
-    expect(page.locator("#question")).to_contain_text("11 photos")
+    page.get_by_label("Only where they are recognised: 11 photos").check()
     press("Forget for good", "Forgot 11 photos")
     expect(page.locator("h1")).to_have_text("People")
     assert intel_study.table("photos", wearer="first").height == 7
     assert intel_study.table("faces").select("wearer", "person").rows() == [("second", "P001")]
+
+
+def test_a_split_is_undone_after_a_restart_with_what_rests_on_it(enter, press, company):
+    company.people.split("P003", faces_of(company, "ida"))
+    page = enter(company, "person?person=P004")
+    page.get_by_label("Name", exact=True).fill("<b>Ida")
+    press("Save name", "Named P004")
+    press("Only a passer-by", "Marked P004")
+    assert everyone(company)[3] == ("P004", "<b>Ida", "passer-by", 6)
+
+    page = enter(add_day(company.folder, 1), "history")
+    split = page.locator(".decisions li").last
+    expect(split).to_contain_text("Split off 6 faces as <b>Ida (P004)")
+    expect(split.locator("img, time")).to_have_count(2)
+    split.get_by_role("button").click()
+    expect(page.locator("#question")).to_contain_text("Marked <b>Ida (P004) as “passer-by”")
+    page.get_by_role("button", name="Cancel").click()
+    assert company.people.history().height == 3
+    split.get_by_role("button").click()
+    press("Undo them", "Undone: 3 decisions")
+    assert everyone(company)[2:] == [("P003", None, "company", 24)]
+
+
+def test_a_merge_asks_which_name_and_mark_stay(enter, press, company):
+    company.people.name("P001", "Ann")
+    company.people.name("P002", "Bob")
+    company.people.mark("P002", "not a person")
+    for name in ("Bob", "Ann"):
+        page = enter(company, "person?person=P002")
+        page.get_by_label("Same person as").fill("ann")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("radio", name="company")).to_be_checked()
+        page.get_by_role("radio", name=name).check()
+        press("Merge them", "Merged P002 into P001")
+        assert everyone(company)[0] == ("P001", name, "company", 14)
+        page.get_by_role("link", name="History").click()
+        press("Undo", "Undone", page.locator(".decisions li").first)
+        assert everyone(company)[1] == ("P002", "Bob", "not a person", 6)
+
+
+def test_a_pair_that_is_not_the_same_stays_off_the_list_until_undone(enter, press, company):
+    company.run(settings={"grouping": "paper", "cut": 0.42})  # This parts Ida and Eve.
+    page = enter(company, "merges")
+    expect(page.locator(".pair")).to_have_count(1)
+    press("Not the same", "are not the same")
+    page = enter(company, "merges")
+    expect(page.locator(".empty")).to_be_visible()
+    page.get_by_role("link", name="History").click()
+    press("Undo", "Undone")
+    page.get_by_role("link", name="Likely merges").click()
+    expect(page.locator(".pair")).to_have_count(1)
+
+
+def test_forgetting_a_person_proposes_their_interactions_whole(enter, press, company):
+    company.people.name("P001", "Ann")
+    company.correct(keys=company.table("photos")["key"][50:51], activity="call to Ann")
+    whole = company.forget(person="Ann", dry_run=True).photos
+    page = enter(company, "person?person=P001")
+    page.get_by_role("button", name="Forget this person").click()
+    expect(page.get_by_label(f"Their interactions whole: {whole} photos")).to_be_checked()
+    expect(page.locator("#question")).to_contain_text("recognised in 8 photos")
+    expect(page.locator("#question")).to_contain_text("becomes “call to someone”")
+    press("Forget for good", f"Forgot {whole} photos")
+    assert company.table("photos").height == 90 - whole <= 80

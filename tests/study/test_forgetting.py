@@ -104,7 +104,7 @@ def test_a_person_goes_with_their_photos_and_their_name(intel_study, cohort):
     hers = study.table("photos", wearer="first").filter(pl.col("time").dt.minute().is_between(2, 6))
     # On the first day, the other wearer has photos of the same names.
     wanted = [b"the neighbour", *traces(study, hers.filter(pl.col("time").dt.day() == 3))]
-    assert study.forget(person="p001", wearer="first").photos == 11
+    assert study.forget(person="p001", interactions=False, wearer="first").photos == 11
     study.run(cohort, cohort=True)
     assert left(study, wanted) == []
     assert study.table("faces").select("wearer", "person").rows() == [("second", "P001")]

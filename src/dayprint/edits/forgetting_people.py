@@ -112,7 +112,7 @@ def trace_person(
         reworded=rewording.texts,
         still_named_in=sorted(filter(NameFinder(names, ()).finds, {*who.others, *codes})),
     )
-    left = _without_old_names(decisions, finder, {*who.others, who.name})
+    left = _without_old_names(decisions, finder, who.others)
     return Traces(summary, whole if interactions else seen, who.symbols, rewording, left)
 
 
@@ -159,7 +159,7 @@ def _name_in(decision: social.Decision) -> str | None:
 
 
 def _without_old_names(
-    decisions: social.Decisions, finder: NameFinder, in_use: set[str | None]
+    decisions: social.Decisions, finder: NameFinder, in_use: set[str]
 ) -> social.Decisions:
     left = {}
     for number, one in decisions.items():

@@ -176,12 +176,13 @@ def _join_parts(
     """The `group` and `follows` for each of `rows`. Whole people are the surer guide."""
 
     def likeness(sides: list[list[int]]) -> Floats:
-        return vectors[rows] @ np.stack([vectors[side].mean(axis=0) for side in sides]).T
+        centres: Floats = np.stack([vectors[side].mean(axis=0) for side in sides])
+        return vectors[rows] @ centres.T
 
     people = parts["person"].unique(maintain_order=True).to_numpy()
     likeliest = people[likeness([rows_of[one] for one in people]).argmax(axis=1)]
     is_theirs = likeliest[:, None] == parts["person"].to_numpy()
-    best = np.where(is_theirs, likeness(parts["row"].to_list()), -np.inf).argmax(axis=1)
+    best: Rows = np.where(is_theirs, likeness(parts["row"].to_list()), -np.inf).argmax(axis=1)
     return parts.select("group", "follows")[best].with_columns(row=rows)
 
 
