@@ -52,12 +52,16 @@ def faces(
     context: Context, person: Person, study: Folder = None, wearer: WearerOption = None
 ) -> None:
     """One person's faces, with the ids that split and move take."""
+    import polars as pl
+
     from dayprint.cli.console import show
     from dayprint.edits.people import find_person
 
     with _target(context) as (target, who):
-        people = target.table("people", wearer=who)
-        listed = target.table("faces", wearer=who).filter(person=find_person(people, person) or "")
+        everyone = target.table("people", wearer=who).group_by("wearer")
+        ids = {whose: find_person(theirs, person) for (whose,), theirs in everyone}
+        their_id = pl.col("wearer").replace_strict(ids, default=None, return_dtype=pl.String)
+        listed = target.table("faces", wearer=who).filter(pl.col("person") == their_id)
     show(listed.select("wearer", "face", "time", "photo", "x", "y", "w", "h"))
 
 

@@ -26,7 +26,10 @@ class _Standing:
     descriptor: str
 
     def id_of(self, typed: str) -> str:
-        return identify(self.table, typed)
+        person = identify(self.table, typed)
+        if person not in self.faces["person"]:
+            raise InputError(f"“{person}” comes from a label table. Correct them in that table.")
+        return person
 
     def rows(self, ids: Iterable[str]) -> pl.DataFrame:
         return pl.DataFrame({"person": list(ids)}).join(self.table, "person", maintain_order="left")
