@@ -110,3 +110,12 @@ def test_a_card_that_begins_at_a_factory_date_is_named(new, tmp_path, start):
     assert shift in new.preview(tmp_path / "card").notes[0]
     assert shift in new.run(tmp_path / "card", review=True).notes[0]
     assert new.run(tmp_path / "card", shifts=[f"{start[:10]}=+3800d"]).notes == []
+
+
+def test_a_fixed_clock_that_is_named_too_late_gives_the_shift(tmp_path):
+    for day in (28, 30):
+        write_photos(tmp_path / "card", ["dark"], datetime(2026, 3, day, 8))
+    study = Study(tmp_path / "late")
+    study.run(tmp_path / "card", review=True)
+    notes = study.run(tz="Europe/Paris", clock="fixed").notes
+    assert "--shift 2026-03-30..2026-03-30=+60m" in notes[0]

@@ -260,6 +260,17 @@ def test_a_day_that_runs_past_midnight_takes_nothing_from_the_next(study, run):
     assert study.table("photos")["activity"].to_list() == ["TV", "reading", "working"]
 
 
+def test_a_diary_that_gains_the_next_morning_takes_nothing_from_that_day(study, run):
+    monday = DIARY + "2026-03-02,09:00,17:00,working\n"
+    for text in (
+        monday,
+        DIARY + "2026-03-03,09:00,10:00,TV\n",
+        monday + "2026-03-03,5:00,6:00,x\n",
+    ):
+        run(text, wearer="p01")
+    assert minutes(study) == {"working": 480, "TV": 60, "x": 60}
+
+
 def test_replace_leaves_an_unrelated_table_alone(study, run):
     run(DIARY + "2026-03-02,09:00,12:00,working\n", wearer="p01")
     run(DIARY + "2026-04-02,13:00,14:00,TV\n", "april.csv", wearer="p01", replace=True)
@@ -281,6 +292,12 @@ def test_the_date_order_is_corrected_after_an_edit(study, run):
     assert dates(study) == ["2026-03-01", "2026-03-02"]
 
 
+def test_one_edit_among_three_entries_needs_no_name(study, run):
+    run(DIARY + WORKDAY.format("2026-03-02"), wearer="p01")
+    run(DIARY + WORKDAY.format("2026-03-02").replace("cooking", "TV"))
+    assert minutes(study) == {"working": 180, "TV": 60, "reading": 240}
+
+
 def test_a_diary_that_has_only_grown_needs_no_name(study, run):
     run(DIARY + "2026-03-02,09:00,12:00,working\n")
     run(DIARY + WORKDAY.format("2026-03-02"))
@@ -293,6 +310,16 @@ def test_one_new_label_or_the_same_odd_times_need_no_name(study, run, second, ed
     run(text, wearer="p01")
     run(text.replace("TV", "reading", edits))
     assert study.table("photos").filter(activity="reading").height == edits
+
+
+def test_rows_of_every_minute_that_agree_for_hours_show_no_wearer(run):
+    def working(*hours):
+        times = (f"2026-03-02 {hour}:{minute:02}" for hour in hours for minute in range(60))
+        return "time,activity\n" + "".join(f"{time},working\n" for time in times)
+
+    run(working(10, 11, 12, 13), wearer="p01")
+    with pytest.raises(InputError, match="Say whose it is"):
+        run(working(10, 11, 12))
 
 
 def test_the_same_hours_with_other_columns_show_no_wearer(run):

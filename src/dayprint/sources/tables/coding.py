@@ -102,3 +102,7 @@ def _read_lines(path: Path) -> pl.DataFrame:
     lines = [line.partition(":")[::2] for line in text.splitlines()]
     cells = pl.DataFrame(lines, {"label": pl.String, "description": pl.String}, orient="row")
     return cells.with_columns(visible_text(pl.all()))
+
+
+PHOTO_NAME = comparable_names(pl.col("photo")).str.replace(r".*/", "")
+"""What a table's row and its photo share, whatever folder is written before it."""

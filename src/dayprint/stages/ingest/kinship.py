@@ -18,7 +18,7 @@ from dayprint.text import counted
 DEFAULT_WEARER = "wearer"
 # How much must agree for a source to be known again. Both are set by judgement: two people's
 # diaries share some entries, and a card may keep a few photos of its last wearer.
-MOSTLY = 0.75
+MOSTLY = 2 / 3
 HALF = 0.5
 """Enough where no wearer was ever named, since such a study never had to tell people apart."""
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from dayprint import sources
 from dayprint.fields import PEOPLE
+from dayprint.sources.tables.coding import PHOTO_NAME
 from dayprint.stages.ingest.keys import hashes
-from dayprint.stages.read.table_codes import PHOTO_NAME
 from dayprint.store import Store, Wearer
 
 _TIME = pl.col("time")

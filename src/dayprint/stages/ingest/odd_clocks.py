@@ -4,6 +4,7 @@ import polars as pl
 
 from dayprint import sources
 from dayprint.sources.clock import factory_date
+from dayprint.stages.ingest.folders.summer_time import doubt_stored_times
 from dayprint.stages.ingest.kinship import in_words
 from dayprint.store import CLOCK, Store, Wearer, Which
 
@@ -33,8 +34,8 @@ def set_aside_by_time(store: Store, wearer: Wearer) -> None:
 
 def doubt_clock(store: Store, wearer: Wearer) -> list[str]:
     """A sentence on each sign that the clock was wrong for photos that are in the study."""
-    photos = wearer.timed(store.photos.read(wearer, Which.FILES_IN_STUDY, *CLOCK))
-    doubts = []
+    photos = store.photos.read(wearer, Which.FILES_IN_STUDY, "key", "summer_shift", *CLOCK)
+    doubts, photos = doubt_stored_times(photos, wearer), wearer.timed(photos)
     crowded = photos.filter(pl.len().over(pl.col("time").dt.truncate("1s")) > MOST_IN_A_SECOND)
     if crowded.height:
         doubts.append(

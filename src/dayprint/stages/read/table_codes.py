@@ -10,14 +10,14 @@ from datetime import timedelta
 
 import polars as pl
 
-from dayprint.sources import comparable_names, localise
+from dayprint.sources import localise
 from dayprint.sources.entries import number_entries
+from dayprint.sources.tables.coding import PHOTO_NAME
 from dayprint.store import CLOCK, Wearer
 
 CODE_COLUMNS = ("id", "source", "file", "photo", "span", *CLOCK)
 NEAREST_PHOTO = timedelta(seconds=60)
 """How far a single time may lie from its photo, since spreadsheets drop the seconds."""
-PHOTO_NAME = comparable_names(pl.col("photo")).str.replace(r".*/", "")
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,10 @@ def folder_changes(
     if hints.date and card.new.height:
         source = replace(source, date=str(hints.date))
     editable = stored if is_known else stored.filter("is_here")
-    return _changes(store, wearer, source, card, stored, editable, going)
+    changes = _changes(store, wearer, source, card, stored, editable, going)
+    if hints.video_start and card.new.is_empty() and hints.video_start not in stored["stamp"]:
+        changes.notes.append("--video-start times only a new video. --shift moves a stored one.")
+    return changes
 
 
 def _files_in(store: Store, wearer: Wearer, folder: Path) -> pl.DataFrame:
@@ -101,10 +104,11 @@ def _changes(
     theirs = stored.join(known, "id", "semi")
     # One that joins photos which await review was not seen either.
     new = card.new.with_columns(state=pl.lit("held" if "held" in theirs["state"] else "new"))
-    new, notes = with_summer_time(pl.concat([new, redone.select(new.columns)]), stored, wearer)
+    new = with_summer_time(pl.concat([new, redone.select(new.columns)]), stored, wearer)
     skipped = pl.concat([card.skipped, strangers.select(SKIPPED)])
     skipped = skipped_with_summer_time(skipped, [stored, new], wearer)
     is_closed = in_closed_range(store, wearer, new)
+    notes = []
     if going.height:
         dropped = in_words(going["stamp"], "unlabelled photo")
         notes.append(f"No longer in {source.path}, and so dropped: {dropped}.")

@@ -11,23 +11,21 @@ from dayprint.text import counted
 _STAMP, _SHIFT = pl.col("stamp"), pl.col("summer_shift")
 
 
-def with_summer_time(
-    new: pl.DataFrame, stored: pl.DataFrame, wearer: Wearer
-) -> tuple[pl.DataFrame, list[str]]:
-    """The `new` photos with their `summer_shift` added to their time, and notes for the user.
+def with_summer_time(new: pl.DataFrame, stored: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:
+    """The `new` photos with their `summer_shift` added to their time.
 
     A fixed clock is taken to be right at the first photo after each long break.
     """
     new, clock = new.with_columns(summer_shift=pl.lit(0, pl.Int32)), wearer.clock
     if clock.zone is None or clock.kind == "adjusted" or new.is_empty():
-        return new, []
+        return new
     photos = pl.concat(
         [_bare_times(stored, wearer, is_new=False), _bare_times(new, wearer, is_new=True)]
     )
     photos = _as_a_fixed_clock(photos, clock.zone).filter(pl.col("is_new").any().over("wearing"))
     wrong = photos.filter(pl.col("needs") != _SHIFT)
     if wrong.is_empty():
-        return new, []
+        return new
     if clock.kind is None:
         raise InputError(
             f"{wearer.name}'s photos run across a change of the clocks in {clock.zone}, on or "
@@ -45,8 +43,7 @@ def with_summer_time(
         summer_shift=pl.col("needs").fill_null(0),
         stated_offset=pl.coalesce("true_offset", "stated_offset"),
     )
-    new = new.with_columns(_STAMP + pl.duration(seconds=_SHIFT)).drop("needs", "true_offset")
-    return new, _about_stored(wrong.filter(~pl.col("is_new")))
+    return new.with_columns(_STAMP + pl.duration(seconds=_SHIFT)).drop("needs", "true_offset")
 
 
 def skipped_with_summer_time(
@@ -56,7 +53,7 @@ def skipped_with_summer_time(
     if wearer.clock.kind != "fixed":
         return skipped
     context = pl.concat(part.select("key", "summer_shift", *CLOCK) for part in photos)
-    moved, _ = with_summer_time(skipped.with_columns(key="file"), context, wearer)
+    moved = with_summer_time(skipped.with_columns(key="file"), context, wearer)
     return moved.select(skipped.columns)
 
 
@@ -87,7 +84,12 @@ def _offset(time: pl.Expr) -> pl.Expr:
     return (time.dt.base_utc_offset() + time.dt.dst_offset()).dt.total_seconds().cast(pl.Int32)
 
 
-def _about_stored(wrong: pl.DataFrame) -> list[str]:
+def doubt_stored_times(stored: pl.DataFrame, wearer: Wearer) -> list[str]:
+    """A note if the zone, the kind of clock or an earlier card came too late to move them."""
+    if wearer.clock.zone is None or wearer.clock.kind != "fixed":
+        return []
+    photos = _as_a_fixed_clock(_bare_times(stored, wearer, is_new=False), wearer.clock.zone)
+    wrong = photos.filter(pl.col("needs") != _SHIFT)
     if wrong.is_empty():
         return []
     first, last, minutes = wrong["stamp"][0], wrong["stamp"][-1], wrong["needs"][0] // 60

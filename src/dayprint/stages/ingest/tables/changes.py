@@ -87,7 +87,8 @@ def _notes(match: Match, emptied: tuple[str, ...], going: pl.DataFrame) -> list[
     if lost:
         notes.append(f"No longer in {path}, and so dropped: {'; '.join(lost)}.")
 
-    kept = match.comparison.absent.join(going, "id", "anti").filter(source=match.like.id)
+    kept = match.comparison.absent.join(going, "id", "anti")
+    kept = kept.filter(pl.col("is_covered") | (pl.col("source") == match.like.id))
     if kept.height and match.is_same_place:
         notes.append(
             f"No longer in {path}, but kept: {in_words(kept['stamp'], 'row')}. "
@@ -98,7 +99,7 @@ def _notes(match: Match, emptied: tuple[str, ...], going: pl.DataFrame) -> list[
             f"{path} repeats under other dates {in_words(twins['stamp'], 'row')}. Both are kept; "
             "if those dates were a slip, `dayprint forget` removes them."
         )
-    elif (beside := match.comparison.covered.join(kept, "id", "semi")).height and match.is_related:
+    elif (beside := kept.filter("is_covered")).height and match.is_related:
         notes.append(
             f"Not in {path}, but kept from {match.like.path}: {in_words(beside['stamp'], 'row')}. "
             "With --replace, all that it lacks would go."

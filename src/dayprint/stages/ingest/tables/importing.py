@@ -85,5 +85,6 @@ def _about_other_wearers(
         return []
     return [
         f"The study also keeps rows from {source.path} under {', '.join(others[:20])}. If that was "
-        "a slip, `dayprint forget --everything --wearer NAME` removes a wearer."
+        "a slip, `dayprint forget --everything --wearer NAME` removes a wearer, and keeps "
+        "those times closed to that name's tables."
     ]

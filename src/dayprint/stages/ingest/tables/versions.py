@@ -14,6 +14,7 @@ from dayprint.timeline import DAY_START_HOUR
 
 LONGEST_PAUSE = timedelta(days=3)
 """From one day of a record to the next, as over a weekend."""
+FEW_EDITS = 10
 FEWEST_ODD_TIMES = 5
 """So many times such as 09:14:37 are not shared by two wearers."""
 SWAPPED = pl.col("stamp").dt.to_string("%Y-%d-%m %T%.f").str.to_datetime("%F %T%.f", strict=False)
@@ -31,15 +32,13 @@ class Comparison:
         self._earlier = self._earlier.with_columns(is_met=self._is_met())
         self.arriving = self._rows.filter(pl.col("id").is_null())
         self.absent = self._earlier.join(rows, "id", "anti")
-        """The earlier rows that the table does not have."""
-        self.covered = self._earlier.filter("is_covered")
-        """The earlier rows of the table's days."""
+        """The earlier rows that the table does not have. One of its days `is_covered`."""
 
     def superseded(self) -> pl.DataFrame:
         """The absent rows of which the table gives another account, or which it dates anew."""
         is_met = pl.col("is_met").any()
-        # A part of the day that was added beside the one which is now corrected stays.
-        beside = self._earlier.filter(is_met.over("day"), ~is_met.over("day", "source"))
+        # Of the files that had this name, one that was added beside the corrected one stays.
+        beside = self._earlier.filter(is_met & ~is_met.over("source"))
         is_replaced = pl.col("is_covered") & ~_is_among(beside)
         is_redated = _is_among(self.redated()) | self._begins_on_another_date()
         return self.absent.filter(is_replaced | is_redated)
@@ -79,7 +78,7 @@ class Comparison:
 
     def agreement(self) -> float:
         """The share of entries or single times that are alike, on the days that both speak of."""
-        theirs = self.covered
+        theirs = self._earlier.filter("is_covered")
         reach = theirs["stamp"].dt.date().unique().implode()
         ours = self._rows.filter(pl.col("stamp").dt.date().is_in(reach))
         if theirs.is_empty():
@@ -89,8 +88,10 @@ class Comparison:
         repeated = theirs.join(ours, ["id", "span", *self._labels], "semi", nulls_equal=True)
         if repeated.height == theirs.height:
             return 1.0  # It has only grown.
-        alike = max(repeated.height, self._telling_rows(theirs, ours))
-        by_row = alike / max(theirs.height, ours.height, 1)
+        most = max(theirs.height, ours.height)
+        # Two wearers' rows of every minute may well agree for hours.
+        alike = repeated.height if most - repeated.height <= FEW_EDITS else 0
+        by_row = max(alike, self._telling_rows(theirs, ours)) / most
         return max(by_row, self._alike_entries(theirs, ours), _shared_odd_times(theirs, ours))
 
     def _alike_entries(self, theirs: pl.DataFrame, ours: pl.DataFrame) -> float:
