@@ -17,7 +17,8 @@ import polars as pl
 
 from dayprint.pictures import decode
 from dayprint.reading import Tuning, alone_or_together, find_events, read_day
-from dayprint.reading.company import SURELY_NEAR
+from dayprint.social import SocialSettings, in_company
+from dayprint.social.together.occasions import LIKELY
 from dayprint.timeline import build_timeline
 from dayprint.vision import labels, quality
 from dayprint.vision.encoder import PRECISIONS, ImageEncoder, shrink
@@ -119,7 +120,10 @@ def read(stream, tuning=None, schemes=lambda embeddings: {}):
     photos = photos.drop("activity", "scene", "place", "setting", "confidence").join(
         pl.concat(days), "id", maintain_order="left"
     )
-    return find_events(alone_or_together(photos, pl.repeat(False, photos.height, eager=True)))
+    photos = photos.with_columns(read_activity="activity", read_place="place")
+    company = in_company(photos, None, None, SocialSettings())
+    named = alone_or_together(pl.col("activity"), company)
+    return find_events(photos.with_columns(activity=named))
 
 
 def read_alone(stream):
@@ -257,9 +261,7 @@ def print_person_near(streams):
     for name, stream in streams.items():
         judged = read(stream).drop_nulls("company").group_by("company")
         for cells in (
-            judged.agg(pl.len(), (pl.col("person_near") >= SURELY_NEAR).mean())
-            .sort("company")
-            .rows()
+            judged.agg(pl.len(), (pl.col("person_near") >= LIKELY).mean()).sort("company").rows()
         ):
             row(f"`{name}`", *cells)
 

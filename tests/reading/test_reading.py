@@ -176,21 +176,15 @@ def test_own_labels_are_read_as_events(field):
 
 
 @pytest.mark.parametrize(
-    ("looks", "in_company", "expected"),
+    ("activity", "in_company", "expected"),
     [
-        ([MEAL] * 40, [], [("drinking/eating alone", 40)]),
-        ([MEAL] * 40, range(10), [("eating together", 40)]),
-        ([MEAL, MEAL, FRIEND] * 10, [], [("eating together", 30)]),
-        ([MEAL] * 40, range(3), [("eating together", 3), ("drinking/eating alone", 37)]),
-        ([DESK] * 20 + [MEAL] * 20, range(20), [("working", 20), ("drinking/eating alone", 20)]),
+        ("drinking together", False, "drinking/eating alone"),
+        ("drinking together", True, "drinking together"),
+        ("drinking/eating alone", True, "eating together"),
+        ("drinking/eating alone", False, "drinking/eating alone"),
+        ("talking", False, "talking"),
     ],
 )
-def test_a_meal_is_named_by_its_company(looks, in_company, expected):
-    photos = read(looks)
-    named = alone_or_together(photos, photos["id"].is_in(list(in_company)))
-    assert runs(named["activity"]) == expected
-
-
-def test_a_label_tables_rows_are_left_as_they_are():
-    rows = read([MEAL] * 4).with_columns(person_near=pl.lit(None, pl.Float32))
-    assert alone_or_together(rows, pl.Series([False] * 4)).equals(rows)
+def test_a_meal_is_named_by_its_company(activity, in_company, expected):
+    named = alone_or_together(pl.col("activity"), pl.Series([in_company]))
+    assert pl.DataFrame({"activity": [activity]}).select(named).item() == expected

@@ -46,6 +46,7 @@ def test_the_profile(week):
             "minutes_company_per_day": (50 + 60) / 3,
             "minutes_one_to_one_per_day": (40 + 60) / 3,
             "minutes_group_per_day": 10 / 3,
+            "minutes_unidentified_per_day": 0,
             "share_alone": 790 / 900,
             "longest_alone_minutes": 360,
             "people": 2,

@@ -16,8 +16,9 @@ def show_summary(summary: Summary) -> None:
     show(wearers if wearers["held"].sum() else wearers.drop("held"))
     say(f"Routines: {summary.method}.")
     if summary.face_models:
-        weak = " It misses many faces, and so overstates time alone."
-        say(f"Faces: {summary.face_models}.{weak if 'viola' in summary.face_models else ''}")
+        say(f"Faces: {summary.face_models}.")
+        if summary.face_models.endswith("basic"):
+            say("It misses many faces. Measures that need people known across days are empty.")
     if wearers["held"].sum():
         say("Held photos await review: `dayprint serve --participant NAME`, then run again.")
     elif (wearers["valid_days"] < 3).any():

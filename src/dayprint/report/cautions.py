@@ -31,7 +31,12 @@ def study_cautions(tables: Tables, provenance: dict[str, Any]) -> list[str]:
     if provenance["faces"] == "basic" or provenance["face_detector"] == "viola-jones":
         cautions.append(
             f"Faces were handled by {face_models(provenance)}. This misses many faces, and so "
-            "overstates time alone."
+            "some of the people who were there."
+        )
+    if provenance["faces"] == "basic":
+        cautions.append(
+            "The basic descriptor does not know a face again on another day, so one person may be "
+            "listed several times, or two as one. Use each day's people, and no total over days."
         )
     if provenance["pictures_erased"]:
         cautions.append("The study's pictures have been erased. Its numbers remain.")

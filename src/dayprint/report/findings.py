@@ -52,8 +52,9 @@ def _company(wearer: WearerResults) -> str:
     if social["days"] is None:
         return "Company is unknown: no faces were looked for and no people were listed."
     if not social["days"]:
+        is_countable = len(wearer.days) == 1 or wearer.companions["days_met"].count()
         met = count(len(wearer.names), "person", "people")
-        seen = f"There were interactions with {met}. " if wearer.names else ""
+        seen = f"There were interactions with {met}. " if wearer.names and is_countable else ""
         return f"{seen}Daily averages need a valid day on which company could be seen."
     day = "On the average valid day" if social["days"] > 1 else "On the one valid day"
     time = (
@@ -62,12 +63,17 @@ def _company(wearer: WearerResults) -> str:
     )
     if social["people_per_day"] is None:
         return f"{day}, the wearer {time}. Faces were only counted, so who was there is unknown."
-    if not wearer.names:
+    if wearer.tables["company"].is_empty():
         return "No interaction was found, so all the worn time counts as time alone."
+    if not wearer.names:
+        return f"{day}, the wearer {time}. No face was seen well enough to tell who was there."
+    people = count(social["people_per_day"], "person", "people")
+    met = f"{day}, the wearer met {people}, and {time}."
     top = wearer.companions.row(0, named=True)
+    if top["days_met"] is None:
+        return met
     return (
-        f"{day}, the wearer met {count(social['people_per_day'], 'person', 'people')}, and {time}. "
-        f"The most time, {duration(top['minutes'])} on {count(top['days_met'], 'day')}, went to "
+        f"{met} The most time, {duration(top['minutes'])} on {count(top['days_met'], 'day')}, went to "
         f"{wearer.names[top['person']]}."
     )
 

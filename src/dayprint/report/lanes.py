@@ -91,11 +91,11 @@ class DayCharts:
         return self._chart(marks)
 
     def interactions(self) -> Lanes:
-        """Where people are not told apart, the spells in company stand in for interactions."""
+        """With the spells of company in which no face is known."""
         wearer = self.wearer
-        rows = wearer.drawn("interactions" if wearer.names else "company").sort(
-            "start", maintain_order=True
-        )
+        unidentified = wearer.drawn("company").filter(pl.col("people").is_null())
+        rows = pl.concat([wearer.drawn("interactions"), unidentified], how="diagonal")
+        rows = rows.sort("start", maintain_order=True)
         rows = rows.with_columns(first=wearer.minute("start"), last=wearer.minute("end"))
         marks = self._worn("seen", needs="minutes_social_known")
         # By day, how far to the right each tier is taken.
@@ -103,7 +103,7 @@ class DayCharts:
         left_out = 0
         for row in rows.iter_rows(named=True):
             left, width = self._place(row["first"], row["last"])
-            name = wearer.names.get(row.get("person", ""), "")
+            name = wearer.names.get(row["person"], "")
             text = words.short(name, 16)
             side, begins, ends = _make_room(left, width, text)
             free = [tier for tier, end in enumerate(taken[row["day"]]) if end <= begins]

@@ -8,6 +8,7 @@ from dayprint.fields import ACTIVITY, OBJECTS, SCENE, Field, given, with_own
 from dayprint.report.words import count, listed
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
+from dayprint.social.together.presence import LONGEST_UNSEEN
 from dayprint.timeline import LONGEST_WORN_GAP
 
 _VOCABULARIES = {
@@ -63,7 +64,8 @@ def pipelines(tables: Tables, provenance: dict[str, Any]) -> list[list[str]]:
         detector, descriptor = provenance["face_detector"], provenance["face_descriptor"]
         people = ["Photos", f"Faces ({detector})"] if detector else ["Label table", "People"]
         if descriptor:
-            people += [f"Descriptors ({descriptor})", f"People ({settings['grouping']})"]
+            grouping = provenance["face_groups"]["grouping"]
+            people += [f"Descriptors ({descriptor})", f"People ({grouping})"]
         counted = detector and not descriptor
         steps.append([*people, "Time in company" if counted else "Interactions", "Social profile"])
     return steps
@@ -101,8 +103,7 @@ def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
             sentences.append(
                 "Each day was then read as a sequence of events, by a hidden Markov model over "
                 "the photos' embeddings, and every photo took the labels of its event, but for "
-                "objects. A meal counted as shared if a fifth of its sitting was in company or "
-                "showed a person nearby."
+                "objects. A meal counted as shared for as long as somebody was with the wearer."
             )
         if ACTIVITY in modelled and ACTIVITY.name not in schemes:
             sentences.append(
@@ -164,33 +165,70 @@ def _routines(settings: dict[str, Any]) -> str:
 
 
 def _social(tables: Tables, provenance: dict[str, Any]) -> list[str]:
-    settings = provenance["settings"]
-    sentences, seen = [], "one person"
+    sentences = []
     if provenance["face_descriptor"]:
-        how = (
-            "linking each day's faces into tracks and the tracks into people. Distant or fleeting "
-            "faces, pictures and mirrors were not counted as company"
-            if settings["grouping"] == "tracks"
-            else f"{_GROUPINGS[settings['grouping']]}, followed by a Pearson check of each group"
-        )
-        cut = "" if settings["cut"] is None else f" (cut at {settings['cut']:g})"
-        sentences.append(
-            f"Faces were found and described with {face_models(provenance)}, and grouped within "
-            f"each wearer{cut} by {how}."
-        )
+        sentences += _groups(provenance)
     elif provenance["face_detector"]:
         sentences.append(f"Faces were counted with {face_models(provenance)}, and not identified.")
-        seen = "any nearby face"
     social = tables["social"]
     if (social["days"].is_not_null() & social["face_detector"].is_null()).any():
         sentences.append(f"The people present were listed by {_source(provenance)}.")
     if decided := tables["people"]["decided"].sum():
         sentences.append(f"A person set the status of {count(int(decided), 'group')} of faces.")
-    sentences.append(
-        f"An interaction was a run of sightings of {seen} lasting at least "
-        f"{settings['min_minutes']:g} min, with gaps of up to {settings['gap_minutes']:g} min "
-        "bridged. Time alone was worn time outside every interaction."
-    )
+    sentences += _company(tables, provenance)
     if tables["social_intervals"]["low"].count():
         sentences.append("Intervals are 95% percentile intervals from resampling valid days.")
     return sentences
+
+
+def _groups(provenance: dict[str, Any]) -> list[str]:
+    """As they were made. Once pictures are erased, the settings may say otherwise."""
+    made = provenance["face_groups"]
+    how = (
+        "linking each day's faces into tracks and the tracks into people"
+        if made["grouping"] == "tracks"
+        else f"{_GROUPINGS[made['grouping']]}, followed by a Pearson check of each group"
+    )
+    cut = "" if made["cut"] is None else f" (cut at {made['cut']:g})"
+    sentences = [
+        f"Faces were found and described with {face_models(provenance)}, and grouped within "
+        f"each wearer{cut} by {how}."
+    ]
+    if made["corrections"]:
+        sentences.append(f"A person corrected the groups {count(made['corrections'], 'time')}.")
+    if provenance["face_descriptor"] == "basic":
+        sentences.append("Measures that need a face to be known on another day were left out.")
+    if provenance["settings"]["grouping"] == "tracks":
+        sentences.append(
+            "Distant or fleeting faces, pictures and mirrors were not counted as company."
+        )
+    return sentences
+
+
+def _company(tables: Tables, provenance: dict[str, Any]) -> list[str]:
+    settings = provenance["settings"]
+    is_counted = provenance["face_detector"] and not provenance["face_descriptor"]
+    limits = (
+        f"lasting at least {settings['min_minutes']:g} min, with gaps of up to "
+        f"{settings['gap_minutes']:g} min bridged"
+    )
+    seen = "any nearby face" if is_counted else "one person"
+    interaction = f"An interaction was a run of sightings of {seen} {limits}."
+    was_read = provenance["face_detector"] and tables["photos"]["confidence"].count()
+    if not was_read or settings["grouping"] != "tracks":
+        return [interaction, "Time alone was worn time outside every interaction."]
+    sittings = (
+        "While the wearer stayed in one place, repeated signs of somebody close by, with or "
+        f"without a face, made a spell of company {limits} (twice that at a table or in a car). A "
+        "spell reached to the edges of its event where these were as near."
+    )
+    alone = "Time alone was worn time outside all company."
+    if is_counted:
+        return [sittings, alone]
+    extended = (
+        "An interaction extended through a spell in which its person was seen repeatedly, and "
+        f"across up to {LONGEST_UNSEEN * settings['gap_minutes']:g} min at one table or on a "
+        "journey. Faces on screens, and people seen only in shops, audiences or public transport, "
+        "were left out. A spell with no known face added no person."
+    )
+    return [interaction, sittings, extended, alone]

@@ -1,32 +1,14 @@
 """Every social table of one wearer, from whatever is known about who was there."""
 
-from dataclasses import dataclass
-
 import polars as pl
 
-from dayprint.fields import ACTIVITY, PLACE, SCENE
 from dayprint.schema import Tables
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
-from dayprint.social.tables import TABLES
+from dayprint.social.tables import ACROSS_DAYS, TABLES
 from dayprint.social.together import contacts, traits
-from dayprint.social.together.company import anonymous_company, judge_people
-from dayprint.social.together.interactions import company_spells, cut_worn_time, find_interactions
-
-_WHEN = ("time", "instant", "until", "span", "stretch", "day")
-_SIGHTING = ("id", *_WHEN, PLACE.name, ACTIVITY.name)
-_OPTIONAL = {"people": pl.lit(None, pl.List(pl.String)), "pattern": pl.lit(None, pl.Int64)}
-
-
-@dataclass(frozen=True)
-class _Company:
-    photos: pl.DataFrame
-    """With whether each is `known` to show who is there."""
-    faces: pl.DataFrame | None
-    sightings: pl.DataFrame
-    judged: pl.DataFrame
-    interactions: pl.DataFrame
-    spells: pl.DataFrame
+from dayprint.social.together.finding import find_company
+from dayprint.social.together.interactions import cut_worn_time
 
 
 def in_company(
@@ -35,10 +17,15 @@ def in_company(
     people: People | None,
     settings: SocialSettings,
 ) -> pl.Series:
-    """Whether each photo lies within a spell of company. The arguments are `describe_social`'s."""
-    spells = _find_company(photos, faces, people, settings).spells.select("begins", "ends")
+    """Whether each photo lies within a spell of company. The arguments are `describe_social`'s.
+
+    Where no faces were looked for there are no spells, and what the photos show decides alone.
+    """
+    found = find_company(photos, faces, people, settings)
+    spells = found.spells.select("begins", "ends")
     latest = photos.select("instant").join_asof(spells, left_on="instant", right_on="begins")
-    return (latest["instant"] <= latest["ends"]).fill_null(False)
+    in_a_spell = (latest["instant"] <= latest["ends"]).fill_null(False)
+    return in_a_spell | photos["id"].is_in(found.guessed.implode())
 
 
 def describe_social(
@@ -48,6 +35,7 @@ def describe_social(
     settings: SocialSettings | None = None,
     *,
     valid_hours: float = 4.0,
+    across_days: bool = True,
 ) -> Tables:
     """Give all of `TABLES` for the timeline `photos`.
 
@@ -57,9 +45,10 @@ def describe_social(
     - Nothing known: pass `photos` alone. Every measure is null.
 
     A row whose `faces` and `people` are both null says nothing, and is never time alone. With a
-    `pattern` column on `photos`, `routine_people` is filled in.
+    `pattern` column on `photos`, `routine_people` is filled in. Without `across_days`, faces are
+    not known again from day to day, and the columns that need that are null.
     """
-    found = _find_company(photos, faces, people, settings or SocialSettings())
+    found = find_company(photos, faces, people, settings or SocialSettings())
     photos, interactions, spells = found.photos, found.interactions, found.spells
     known = photos.filter("known")
     identified = people is not None or known["faces"].count() == 0
@@ -68,7 +57,7 @@ def describe_social(
     profile = traits.measure_profile(valid, interactions)
     spells = spells.join_asof(known.select("instant", "day"), left_on="begins", right_on="instant")
     tables = {
-        "faces": found.faces,
+        "faces": TABLES["faces"].conform(found.faces),
         "interactions": interactions,
         "company": spells.with_columns(people=pl.when(identified).then("people")),
         "social": profile.with_columns(days=pl.when(known.height > 0).then("days")),
@@ -78,56 +67,7 @@ def describe_social(
         "pairs": contacts.find_pairs(interactions),
         "routine_people": contacts.people_in_routines(known, interactions),
     }
+    if not across_days:
+        for name, columns in ACROSS_DAYS.items():
+            tables[name] = tables[name].with_columns(pl.lit(None).alias(one) for one in columns)
     return {name: table.conform(tables[name]) for name, table in TABLES.items()}
-
-
-def _find_company(
-    photos: pl.DataFrame,
-    faces: pl.DataFrame | None,
-    people: People | None,
-    settings: SocialSettings,
-) -> _Company:
-    missing = {name: nulls for name, nulls in _OPTIONAL.items() if name not in photos}
-    tells_who = pl.col("faces").is_not_null() | pl.col("people").is_not_null()
-    photos = photos.with_columns(**missing).with_columns(known=pl.col("usable") & tells_who)
-    known = photos.filter("known")
-    sightings, judged = _from_labels(known)
-    anonymous = sightings.clear()
-    if faces is not None:
-        faces = _with_people(faces, people)
-        seen = known.select(*_SIGHTING, SCENE.name).join(
-            faces.drop("time", "instant", "day"), left_on="id", right_on="photo_id"
-        )
-        if people is None:
-            anonymous = anonymous_company(seen, settings).select(sightings.columns)
-        else:
-            seen = seen.drop_nulls("person").sort("instant", "x", "y")
-            seen = seen.unique(["id", "person"], keep="first", maintain_order=True)
-            sightings = pl.concat([sightings, seen.select(sightings.columns)])
-            judged = pl.concat([judge_people(seen, people, settings), judged])
-            judged = judged.unique("person", keep="first", maintain_order=True)
-
-    company = sightings.join(judged.filter(status="company"), "person", "semi")
-    interactions = find_interactions(company, settings)
-    anonymous_interactions = find_interactions(anonymous, settings)
-    spells = company_spells(pl.concat([interactions, anonymous_interactions]))
-    return _Company(photos, faces, sightings, judged, interactions, spells)
-
-
-def _from_labels(known: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    sightings = (
-        known.select(*_SIGHTING, person=pl.col("people").cast(pl.List(pl.String)).list.unique())
-        .explode("person")
-        .drop_nulls("person")
-    )
-    judged = sightings.select(pl.col("person").unique().sort()).with_columns(
-        name=pl.lit(None, pl.String), status=pl.lit("company"), decided=False
-    )
-    return sightings, judged
-
-
-def _with_people(faces: pl.DataFrame, people: People | None) -> pl.DataFrame:
-    if people is None:
-        return faces.with_columns(person=pl.lit(None, pl.String))
-    stale = [name for name in people.faces.columns if name != "face"]
-    return faces.drop(stale, strict=False).join(people.faces, "face", "left", maintain_order="left")

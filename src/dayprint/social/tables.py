@@ -1,5 +1,7 @@
 """The tables that describe one wearer's social life."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from dayprint.fields import ACTIVITY, PLACE
@@ -47,26 +49,26 @@ TABLES = {
         },
     ),
     "interactions": Table(
-        "Each run of sightings of one companion that lasts long enough.",
+        "Each unbroken time with one companion that lasts long enough.",
         {
             "person": _PERSON,
-            "start": Column(TIME, "The first sighting."),
-            "end": Column(TIME, "The last sighting, or the end of its diary row."),
+            "start": Column(TIME, "The first sighting, or the start of the sitting."),
+            "end": Column(TIME, "The last sighting, or the end of the sitting or diary row."),
             "minutes": _number("The time that passed from start to end."),
             "day": Column(pl.Date, "The wearer's day on which it started."),
             "sightings": _count("Photos or rows that show the person."),
-            PLACE.name: _text("Where most of them were."),
-            ACTIVITY.name: _text("What the wearer did in most of them."),
+            PLACE.name: _text("Where most of it took place."),
+            ACTIVITY.name: _text("What the wearer did for most of it."),
         },
     ),
     "company": Table(
-        "Spells with the same number of companions. Given also where faces are only counted.",
+        "Spells with the same number of companions, and spells of company with no known face.",
         {
             "day": Column(pl.Date, "The wearer's day on which it started."),
             "start": Column(TIME, "When the spell began."),
             "end": Column(TIME, "When it ended."),
             "minutes": _number("The time that passed from start to end."),
-            "people": _count("Companions at once; empty where faces are only counted."),
+            "people": _count("Known companions at once; empty where no face is known."),
         },
     ),
     "social": Table(
@@ -77,11 +79,12 @@ TABLES = {
             "interactions_per_day": _number("Interactions a day."),
             "minutes_per_person": _number("Interaction minutes ÷ pairs of day and person."),
             "minutes_per_interaction": _number("Interaction minutes ÷ interactions."),
-            "minutes_alone_per_day": _number("Worn time outside any interaction, a day."),
+            "minutes_alone_per_day": _number("Worn time outside any spell of company, a day."),
             "minutes_no_face": _number("Worn time whose photos show no face at all, a day."),
-            "minutes_company_per_day": _number("Worn time inside an interaction, a day."),
-            "minutes_one_to_one_per_day": _number("Worn time with one companion, a day."),
-            "minutes_group_per_day": _number("Worn time with several companions at once, a day."),
+            "minutes_company_per_day": _number("Worn time inside a spell of company, a day."),
+            "minutes_one_to_one_per_day": _number("Worn time with one known companion, a day."),
+            "minutes_group_per_day": _number("Worn time with several known companions, a day."),
+            "minutes_unidentified_per_day": _number("Worn time in unidentified company, a day."),
             "share_alone": _number("Time alone ÷ worn time in which company could be seen."),
             "longest_alone_minutes": _number("The longest unbroken worn time alone."),
             "people": _count("Different people with an interaction."),
@@ -100,11 +103,12 @@ TABLES = {
             "interactions": _count("Interactions that started on the day."),
             "minutes_per_person": _number("Interaction minutes ÷ people."),
             "minutes_per_interaction": _number("Interaction minutes ÷ interactions."),
-            "minutes_alone": _number("Worn time outside any interaction."),
+            "minutes_alone": _number("Worn time outside any spell of company."),
             "minutes_no_face": _number("Worn time whose photos show no face at all."),
-            "minutes_company": _number("Worn time inside an interaction."),
-            "minutes_one_to_one": _number("Worn time with one companion."),
-            "minutes_group": _number("Worn time with several companions at once."),
+            "minutes_company": _number("Worn time inside a spell of company."),
+            "minutes_one_to_one": _number("Worn time with one known companion."),
+            "minutes_group": _number("Worn time with several known companions."),
+            "minutes_unidentified": _number("Worn time in company of whom no face is known."),
             "share_alone": _number("Time alone ÷ worn time in which company could be seen."),
             "longest_alone_minutes": _number("The longest unbroken worn time alone."),
             "new_people": _count("People whose first interaction in the study is on this day."),
@@ -162,6 +166,26 @@ TABLES = {
             "share": _number("Those minutes ÷ its worn time in which company could be seen."),
         },
     ),
+}
+
+ACROSS_DAYS = {
+    "social": ("people", "recurring_people", "contact_diversity"),
+    "social_days": ("new_people", "recurring_people"),
+    "people": ("days_seen", "days_met"),
+    "pairs": ("days",),
+    "routine_people": ("days",),
+}
+"""The columns that need a face to be known again on another day. `basic` leaves them empty."""
+
+TABLES |= {
+    name: TABLES[name].with_columns(
+        {
+            column: replace(one, about=f"{one.about} Empty with basic faces.")
+            for column, one in TABLES[name].columns.items()
+            if column in columns
+        }
+    )
+    for name, columns in ACROSS_DAYS.items()
 }
 
 PROFILES = Table(

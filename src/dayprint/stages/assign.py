@@ -1,11 +1,13 @@
 """Stage 4: give each face its person. Ids are stored, so that they last from run to run."""
 
 from dataclasses import asdict
+from typing import Any
 
 import polars as pl
 
 from dayprint import social
 from dayprint.errors import InputError
+from dayprint.settings import Settings
 from dayprint.stages.read import read_days, read_photos
 from dayprint.store import Store, Wearer
 from dayprint.text import digest
@@ -51,6 +53,17 @@ def people_of(store: Store, wearer: Wearer, faces: pl.DataFrame) -> social.Peopl
         list(store.decisions.of(wearer).values()),
         wearer.people_issued,
     )
+
+
+def how_grouped(store: Store) -> dict[str, Any] | None:
+    """The `grouping` and `cut` that made the groups, and the user's `corrections` of them."""
+    state = store.state
+    if state.recipe is None or state.recipe.descriptor is None:
+        return None
+    then = Settings.from_stored(state.settings_at_erasure) if state.is_erased else state.settings
+    made = (one for wearer in store.wearers.all() for one in store.decisions.of(wearer).values())
+    corrections = sum(one.kind in ("merge", "split", "move") for one in made)
+    return {"grouping": then.social.grouping, "cut": then.social.cut, "corrections": corrections}
 
 
 def _assign(store: Store, wearer: Wearer) -> int:

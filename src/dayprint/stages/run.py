@@ -56,7 +56,7 @@ def finish(
     tables = publish(store, progress)  # It analyses first.
     if tables["photos"].is_empty() and tables["skipped"].height:
         raise InputError(f"No photo can be used: {tables['skipped']['reason'].mode().min()!s}.")
-    return summarise(store, tables, imported, labelled, progress)
+    return summarise(store, tables, imported, labelled, models, progress)
 
 
 def preview(

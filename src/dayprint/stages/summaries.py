@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from dayprint.errors import InputError
 from dayprint.progress import Progress
 from dayprint.schema import Tables
 from dayprint.stages.ingest import Imported, about_missing, missing_photos
@@ -13,6 +14,8 @@ from dayprint.stages.read import skipped_files
 from dayprint.store import CLOCK, Store, Wearer, Which
 from dayprint.store import folder as files
 from dayprint.timeline import build_timeline
+from dayprint.vision.recipe import DESCRIPTORS
+from dayprint.vision.weights import ModelFiles
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,15 @@ class Preview:
 
 
 def summarise(
-    store: Store, tables: Tables, imported: Imported, labelled: int, progress: Progress
+    store: Store,
+    tables: Tables,
+    imported: Imported,
+    labelled: int,
+    models: ModelFiles,
+    progress: Progress,
 ) -> Summary:
     missing, notes = _missing(store)
+    notes += _better_faces(store, models)
     for note in notes:
         progress.note(note)
     recipe = store.state.recipe
@@ -87,10 +96,10 @@ def overview(store: Store, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame
     held = [(one.name, store.photos.count(one, Which.HELD)) for one in store.wearers.all()]
     wearers = pl.DataFrame(held, {"wearer": pl.String, "held": pl.Int64}, orient="row")
     days = table("days").group_by("wearer")
+    # Over several days, people can be counted only if they are known again.
+    known = pl.when(pl.len() > 1).then(pl.count("new_people")).otherwise(pl.count("people"))
     counts = [
-        days.agg(
-            pl.sum("photos"), days=pl.len(), valid_days=pl.sum("valid"), known=pl.count("people")
-        ),
+        days.agg(pl.sum("photos"), days=pl.len(), valid_days=pl.sum("valid"), known=known),
         table("patterns").group_by("wearer").len("patterns"),
         table("interactions").group_by("wearer").agg(people=pl.n_unique("person")),
     ]
@@ -106,6 +115,24 @@ def _missing(store: Store) -> tuple[int, list[str]]:
     counts = [(wearer, len(missing_photos(store, wearer))) for wearer in store.wearers.all()]
     notes = [about_missing(wearer, count) for wearer, count in counts if count]
     return sum(count for _, count in counts), notes
+
+
+def _better_faces(store: Store, models: ModelFiles) -> list[str]:
+    """A study keeps `basic` once it has it, so say when this computer could do better."""
+    recipe = store.state.recipe
+    if not recipe or recipe.descriptor != "basic" or store.state.is_erased:
+        return []
+    try:
+        at_hand = [one for one in DESCRIPTORS if one != "basic" and models.local(one)]
+        if not at_hand or not models.local("yunet"):
+            return []
+    except InputError:  # The models folder is gone, and this run did not need it.
+        return []
+    options = " or ".join(f"`--faces {one}`" for one in at_hand)
+    return [
+        "A better face model than basic is on this computer, and knows people from day to day. "
+        f"Run with {options} to use it. Names and decisions stay."
+    ]
 
 
 def _cameras(store: Store, wearer: Wearer) -> pl.DataFrame:

@@ -47,6 +47,8 @@ class Deletions(Part):
             self._db.execute("DELETE FROM embeddings")
             self._db.execute("DELETE FROM schemes")
             self._db.execute("UPDATE faces SET descriptor = NULL")
+            if not self._state.is_erased:
+                self._state.settings_at_erasure = self._state.settings.flat()
             self._state.is_erased = self._state.is_scrub_due = True
             self.add_to_log("pictures", self._db.value("SELECT count(file) FROM photos"))
 

@@ -39,6 +39,8 @@ class State(Part):
     is_scrub_due = _Stored("scrub_due", bool)
 
     settings = _Stored[Settings]("analysis", lambda x: Settings.from_stored(x or {}), Settings.flat)
+    settings_at_erasure = _Stored[dict[str, Any]]("analysis_at_erasure", lambda x: x or {})
+    """Flat. Faces stay grouped under these, whatever is set afterwards."""
     recipe = _Stored[Recipe | None](
         "recipe", lambda x: x and Recipe(**x), lambda x: x and asdict(x)
     )

@@ -5,7 +5,8 @@ import polars as pl
 from dayprint.fields import SCENE
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
-from dayprint.social.together.interactions import find_interactions, number_runs
+from dayprint.social.together.interactions import lasts, number_runs
+from dayprint.social.together.occasions import MIRROR_SCENES
 
 NEAR_SIZE = 0.035
 """A face's height ÷ the photo's longer side. Through a 70° lens this is about 4.5 metres."""
@@ -13,6 +14,7 @@ IS_NEAR = pl.col("h") / pl.max_horizontal("width", "height") >= NEAR_SIZE
 FEWEST_SIGHTINGS = 3
 SURE_SCORE = 0.75
 """Of the detector. Wheels, leaves and folds of cloth score below this."""
+IS_CLEAR = IS_NEAR & (pl.col("score") >= SURE_SCORE)
 
 # `python -m benchmarks.faces_posters` scores these two, on simulated posters and living people.
 STILL_SHARE = 0.75
@@ -20,32 +22,36 @@ STILL_SHARE = 0.75
 STILL_POSE = 0.06
 """Where faces are only counted: how far yaw and pitch together may stray in a still face."""
 
-MIRROR_SCENES = ("bathroom", "shower", "dressing_room", "closet")
 MIRROR_SHARE = 0.8
-"""A face is the wearer's own with this share of its sightings there. No benchmark scores this."""
+"""A face is the wearer's own with this share of its sightings in `MIRROR_SCENES`. Unscored."""
 
 
 def judge_people(seen: pl.DataFrame, people: People, settings: SocialSettings) -> pl.DataFrame:
     """Each person's `name` and `status`, and whether the user `decided` that.
 
-    `seen` has a row of the timeline for each face, with its box, `person` and `variation`.
+    `seen` has a row of the timeline for each face, with its box, `person` and `variation`, and
+    the columns of `read_occasions`, which are null where the photo was not read.
     """
-    lasting = find_interactions(seen.filter(IS_NEAR), settings)
-    stayed = lasting.filter(pl.col("sightings") >= FEWEST_SIGHTINGS)["person"].implode()
+    near = seen.filter(IS_NEAR)
+    believed = near.filter(pl.col("believes_faces").fill_null(True))
     variation = pl.col("variation")
     was_compared = variation.count() >= FEWEST_SIGHTINGS - 1  # The first sighting has none.
     evidence = seen.group_by("person").agg(
         still=was_compared & (variation.quantile(STILL_SHARE, "lower") < 1),
         sure=pl.col("score").max() >= SURE_SCORE,
         mirrored=pl.col(SCENE.name).is_in(MIRROR_SCENES).mean() >= MIRROR_SHARE,
+        # Whoever is with the wearer on a bus or in a shop is also seen somewhere else.
+        only_in_public=pl.col("is_public").fill_null(False).all(),
     )
     found = (
-        pl.when(~pl.col("person").is_in(stayed) | ~pl.col("sure"))
+        pl.when(~pl.col("person").is_in(_staying(near, settings)) | ~pl.col("sure"))
         .then(pl.lit("passer-by"))
         .when("still")
         .then(pl.lit("picture"))
         .when("mirrored")
         .then(pl.lit("mirror"))
+        .when(~pl.col("person").is_in(_staying(believed, settings)) | pl.col("only_in_public"))
+        .then(pl.lit("passer-by"))
         .otherwise(pl.lit("company"))
     )
     if settings.grouping != "tracks":
@@ -58,10 +64,10 @@ def judge_people(seen: pl.DataFrame, people: People, settings: SocialSettings) -
     )
 
 
-def anonymous_company(seen: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
-    """Where faces are only counted: the sightings of somebody near, as if of one person."""
+def judge_counted(seen: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
+    """Where faces are only counted: repeated sightings, as if of one person, and their `status`."""
     nearest = (
-        seen.filter(IS_NEAR, pl.col("score") >= SURE_SCORE)
+        seen.filter(IS_CLEAR)
         .sort("instant", "h", "x")
         .unique("id", keep="last", maintain_order=True)
         .with_columns(person=pl.lit(""))
@@ -70,5 +76,19 @@ def anonymous_company(seen: pl.DataFrame, settings: SocialSettings) -> pl.DataFr
     from_usual_pose = (yaw - yaw.median()).abs() + (pitch - pitch.median()).abs()
     has_pose = (yaw != 0).any()  # Viola–Jones measures none.
     is_still = has_pose & (from_usual_pose.quantile(STILL_SHARE, "lower") < STILL_POSE)
-    is_company = (pl.len() >= FEWEST_SIGHTINGS) & ~is_still
-    return number_runs(nearest, settings.gap_minutes).filter(is_company.over("run"))
+    status = pl.when(is_still.over("run")).then(pl.lit("picture")).otherwise(pl.lit("company"))
+    runs = number_runs(nearest, settings.gap_minutes)
+    return runs.filter(pl.len().over("run") >= FEWEST_SIGHTINGS).with_columns(status=status)
+
+
+def _staying(near: pl.DataFrame, settings: SocialSettings) -> pl.Series:
+    """Who is seen often and long enough: in one run, or as the face seen most at one table."""
+    runs = number_runs(near, settings.gap_minutes)
+    at_tables = runs.filter(occasion="table").with_columns(times=pl.len().over("event", "person"))
+    most_seen = at_tables.filter(pl.col("times") == pl.max("times").over("event"))
+    stays = lasts(settings) & (pl.len() >= FEWEST_SIGHTINGS)
+    staying = [
+        runs.filter(stays.over("run"))["person"],
+        most_seen.filter(stays.over("event", "person"))["person"],
+    ]
+    return pl.concat(staying).unique().implode()

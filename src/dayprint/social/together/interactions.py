@@ -1,7 +1,7 @@
 """From sightings to interactions, and from those to worn time alone and in company.
 
-A sighting is a row of the timeline with a `person`. Lengths come from `instant`, so that a change
-of the clocks neither adds an hour nor takes one.
+A sighting is a row of the timeline with a `person`, who may be there without being `seen` in it.
+Lengths come from `instant`, so that a change of the clocks neither adds an hour nor takes one.
 """
 
 import numpy as np
@@ -31,6 +31,11 @@ def number_runs(sightings: pl.DataFrame, gap_minutes: float) -> pl.DataFrame:
     )
 
 
+def lasts(settings: SocialSettings) -> pl.Expr:
+    """Whether a group of the rows of `number_runs` is long enough for an interaction."""
+    return minutes(pl.max("ends") - pl.min("instant")) >= settings.min_minutes
+
+
 def find_interactions(sightings: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
     """The runs that last long enough, with their instants as `begins` and `ends`."""
     return (
@@ -44,7 +49,7 @@ def find_interactions(sightings: pl.DataFrame, settings: SocialSettings) -> pl.D
             end=(pl.col("time") + (pl.col("ends") - pl.col("instant"))).last(),
             begins=pl.col("instant").first(),
             ends=pl.col("ends").max(),
-            sightings=pl.len(),
+            sightings=pl.col("seen").sum(),
         )
         .with_columns(minutes=minutes(pl.col("ends") - pl.col("begins")))
         .filter(pl.col("minutes") >= settings.min_minutes)
@@ -52,25 +57,28 @@ def find_interactions(sightings: pl.DataFrame, settings: SocialSettings) -> pl.D
     )
 
 
-def company_spells(interactions: pl.DataFrame) -> pl.DataFrame:
-    """Cut the union of the interactions wherever the number of `people` present changes."""
+def company_spells(interactions: pl.DataFrame, unidentified: pl.DataFrame) -> pl.DataFrame:
+    """Cut the union of both wherever the number of `people` present changes.
+
+    That is null where there is only `unidentified` company, which adds nobody to the number.
+    """
+    both = pl.concat([interactions.with_columns(known=1), unidentified.with_columns(known=0)])
     edges = pl.concat(
         [
-            interactions.select(begins="begins", start="start", step=1),
-            interactions.select(begins="ends", start="end", step=-1),
+            both.select(begins="begins", start="start", step=1, known="known"),
+            both.select(begins="ends", start="end", step=-1, known=-pl.col("known")),
         ]
     )
+    known, people = pl.col("known").cum_sum(), pl.col("people")
     return (
         edges.group_by("begins")
-        .agg(pl.col("start").min(), pl.col("step").sum())
-        .filter(pl.col("step") != 0)
+        .agg(pl.col("start").min(), pl.sum("step", "known"))
         .sort("begins")
-        .with_columns(
-            ends=pl.col("begins").shift(-1),
-            end=pl.col("start").shift(-1),
-            people=pl.col("step").cum_sum(),
-        )
-        .filter(pl.col("people") > 0)
+        .with_columns(people=pl.when((known > 0) | (pl.col("step").cum_sum() == 0)).then(known))
+        .filter(people.ne_missing(people.shift(fill_value=0)))
+        .with_columns(ends=pl.col("begins").shift(-1), end=pl.col("start").shift(-1))
+        .filter(people.ne_missing(0))
+        .select("begins", "ends", "start", "end", "people")
         .with_columns(minutes=minutes(pl.col("ends") - pl.col("begins")))
     )
 

@@ -17,6 +17,7 @@ _MEANS = {
     "minutes_company_per_day": "minutes_company",
     "minutes_one_to_one_per_day": "minutes_one_to_one",
     "minutes_group_per_day": "minutes_group",
+    "minutes_unidentified_per_day": "minutes_unidentified",
 }
 _RATIOS = {
     "minutes_per_person": ("interaction_minutes", "people"),
@@ -40,7 +41,7 @@ def measure_days(
         .with_columns(pl.exclude("day", "minutes_no_face", "contact_diversity").fill_null(0))
     )
     if not identified:
-        unknown = [*_CONTACTS, "minutes_one_to_one", "minutes_group"]
+        unknown = [*_CONTACTS, "minutes_one_to_one", "minutes_group", "minutes_unidentified"]
         days = days.with_columns(pl.lit(None, pl.Float64).alias(name) for name in unknown)
     ratios = {
         name: _divide(pl.col(above), pl.col(below)) for name, (above, below) in _RATIOS.items()
@@ -122,7 +123,7 @@ def _diversity() -> pl.Expr:
 
 def _time_by_company(pieces: pl.DataFrame) -> pl.DataFrame:
     people, spent = pl.col("people"), pl.col("minutes")
-    broken = (pl.col("from") != pl.col("to").shift()) | (people != people.shift())
+    broken = (pl.col("from") != pl.col("to").shift()) | people.ne_missing(people.shift())
     return (
         pieces.group_by(
             "day", "people", spell=broken.fill_null(True).cum_sum(), maintain_order=True
@@ -132,9 +133,10 @@ def _time_by_company(pieces: pl.DataFrame) -> pl.DataFrame:
         .agg(
             minutes_social_known=spent.sum(),
             minutes_alone=spent.filter(people == 0).sum(),
-            minutes_company=spent.filter(people > 0).sum(),
+            minutes_company=spent.filter(people.ne_missing(0)).sum(),
             minutes_one_to_one=spent.filter(people == 1).sum(),
             minutes_group=spent.filter(people > 1).sum(),
+            minutes_unidentified=spent.filter(people.is_null()).sum(),
             longest_alone_minutes=spent.filter(people == 0).max(),
         )
     )

@@ -51,7 +51,12 @@ def analyse_people(
     settings = store.state.settings
     recipe = store.state.recipe if photos["faces"].count() else None
     tables = social.describe_social(
-        photos, seen.faces, seen.people, settings.social, valid_hours=settings.days.valid_hours
+        photos,
+        seen.faces,
+        seen.people,
+        settings.social,
+        valid_hours=settings.days.valid_hours,
+        across_days=not (recipe and recipe.descriptor == "basic"),
     )
     tables["social"] = tables["social"].with_columns(
         face_detector=pl.lit(recipe and recipe.detector, pl.String),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from dayprint import social
-from dayprint.fields import ACTIVITY, PLACE
+from dayprint.fields import ACTIVITY
 from dayprint.reading import MEALS, alone_or_together, find_events
 from dayprint.stages.assign import faces_of, people_of
 from dayprint.store import Store, Wearer
@@ -32,12 +32,8 @@ def with_meals_named(
     """The timeline with its last labels, and the events that they make."""
     is_meal = pl.col("read_activity").is_in(MEALS) & pl.col("person_near").is_not_null()
     if timeline.select(is_meal.any()).item():
-        # Corrections would move the edges of a sitting, and so rename the photos around them.
-        as_read = timeline.with_columns(
-            pl.col("read_activity").alias(ACTIVITY.name), pl.col("read_place").alias(PLACE.name)
-        )
         company = social.in_company(timeline, seen.faces, seen.people, settings)
-        named = alone_or_together(as_read, company)[ACTIVITY.name]
+        named = alone_or_together(pl.col("read_activity"), company)
         first, is_uncorrected = f"first_{ACTIVITY.name}", pl.col(ACTIVITY.origin) == "model"
         timeline = timeline.with_columns(
             pl.when(is_meal).then(named).otherwise(first).alias(first),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from dayprint.fields import names, own
+from dayprint.stages.assign import how_grouped
 from dayprint.store import Store
 from dayprint.version import __version__
 from dayprint.vision.weights import MODEL_FILES
@@ -18,6 +19,7 @@ def provenance(store: Store) -> dict[str, Any]:
         "faces": recipe and recipe.faces,
         "face_detector": recipe and recipe.detector,
         "face_descriptor": recipe and recipe.descriptor,
+        "face_groups": how_grouped(store),
         "models": {
             key: {
                 "title": MODEL_FILES[key].title,

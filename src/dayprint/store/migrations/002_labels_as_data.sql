@@ -122,3 +122,8 @@ INSERT INTO closed_ranges (wearer, first, last, zone, clock)
 SELECT wearer, first, last, zone, clock FROM forgotten_ranges JOIN wearers ON wearer = id
 ORDER BY forgotten_ranges.rowid;
 DROP TABLE forgotten_ranges;
+
+-- An erased study's faces stay grouped as they are. Its last settings are the best record of how.
+INSERT INTO settings
+SELECT 'analysis_at_erasure', value FROM settings
+WHERE name = 'analysis' AND EXISTS (SELECT 1 FROM settings WHERE name = 'erased' AND value = 'true');
