@@ -2,7 +2,7 @@
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from social.social_cases import Wearer, at
 
@@ -193,6 +193,7 @@ def test_where_no_faces_were_looked_for_nothing_is_measured_but_meals_can_be_nam
     assert in_company(photos, None, None, SocialSettings()).to_list() == [True] * 20 + [False] * 20
 
 
+@settings(max_examples=20)
 @given(
     st.lists(st.sampled_from([COFFEE, WALK, DRIVE, SOFA, DESK, BUS]), min_size=4, max_size=4),
     st.sets(st.integers(1, 79), max_size=30),

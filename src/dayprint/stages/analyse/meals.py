@@ -35,8 +35,9 @@ def with_meals_named(
         company = social.in_company(timeline, seen.faces, seen.people, settings)
         named = alone_or_together(pl.col("read_activity"), company)
         first, is_uncorrected = f"first_{ACTIVITY.name}", pl.col(ACTIVITY.origin) == "model"
+        activity = pl.when(is_meal & is_uncorrected).then(named).otherwise(ACTIVITY.name)
         timeline = timeline.with_columns(
             pl.when(is_meal).then(named).otherwise(first).alias(first),
-            pl.when(is_meal & is_uncorrected).then(named).otherwise(ACTIVITY.name),
+            activity.alias(ACTIVITY.name),
         )
     return find_events(timeline)
