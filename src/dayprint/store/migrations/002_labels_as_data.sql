@@ -126,3 +126,8 @@ DROP TABLE forgotten_ranges;
 -- A face that came after a split or a move goes along with the earlier face that it follows.
 ALTER TABLE faces ADD COLUMN follows TEXT REFERENCES faces (face) ON DELETE SET NULL;
 CREATE INDEX faces_by_leader ON faces (follows) WHERE follows NOT NULL;
+
+-- An erased study's faces stay grouped as they are. Its last settings are the best record of how.
+INSERT INTO settings
+SELECT 'analysis_at_erasure', value FROM settings
+WHERE name = 'analysis' AND EXISTS (SELECT 1 FROM settings WHERE name = 'erased' AND value = 'true');
