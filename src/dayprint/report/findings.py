@@ -72,10 +72,8 @@ def _company(wearer: WearerResults) -> str:
     top = wearer.companions.row(0, named=True)
     if top["days_met"] is None:
         return met
-    return (
-        f"{met} The most time, {duration(top['minutes'])} on {count(top['days_met'], 'day')}, went to "
-        f"{wearer.names[top['person']]}."
-    )
+    spent = f"{duration(top['minutes'])} on {count(top['days_met'], 'day')}"
+    return f"{met} The most time, {spent}, went to {wearer.names[top['person']]}."
 
 
 def cohort_findings(wearers: list[WearerResults]) -> list[Finding]:

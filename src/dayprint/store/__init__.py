@@ -3,6 +3,7 @@
 `open_store` gives a `Store`, whose parts have a named operation for all that the rest needs.
 """
 
+from dayprint.store.answers import SETTLED
 from dayprint.store.embeddings import as_matrix
 from dayprint.store.forgotten import ClosedRange, Range
 from dayprint.store.opening import Store, is_study, open_store
@@ -13,6 +14,7 @@ from dayprint.store.wearers import Wearer
 
 __all__ = [
     "CLOCK",
+    "SETTLED",
     "ClosedRange",
     "PhotoState",
     "Range",

@@ -12,6 +12,7 @@ import polars as pl
 
 from dayprint.errors import BusyError, DayprintError, InputError
 from dayprint.store import folder as files
+from dayprint.store.answers import Answers
 from dayprint.store.database import Database
 from dayprint.store.deletion import Deletions
 from dayprint.store.embeddings import Embeddings
@@ -44,6 +45,7 @@ class Store:
         self.embeddings = Embeddings(database)
         self.readings = Readings(database)
         self.schemes = Schemes(database)
+        self.answers = Answers(database)
         self.faces = Faces(database, folder)
         self.decisions = Decisions(database)
         self.forgotten = ForgottenTime(database)

@@ -131,3 +131,12 @@ CREATE INDEX faces_by_leader ON faces (follows) WHERE follows NOT NULL;
 INSERT INTO settings
 SELECT 'analysis_at_erasure', value FROM settings
 WHERE name = 'analysis' AND EXISTS (SELECT 1 FROM settings WHERE name = 'erased' AND value = 'true');
+
+-- What coders said of photos. Unlike corrections, answers change no label.
+CREATE TABLE answers (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    coder TEXT NOT NULL,  -- '' for the answer on which the coders settled
+    label TEXT NOT NULL,
+    PRIMARY KEY (photo, field, coder)
+) WITHOUT ROWID;
