@@ -173,7 +173,8 @@ def _video_frame(path: Path, second: float) -> Image.Image:
         video = open_video(path)
         if video.stream.codec_context is None:
             raise UnreadablePhotoError("cannot be read: the video's coding is not known")
-        if (pixels := video.stream.width * video.stream.height) > MAX_PIXELS:
+        coding = video.stream.codec_context
+    if (pixels := coding.width * coding.height) > MAX_PIXELS:
             raise UnreadablePhotoError(_TOO_LARGE)
         frame = video.frame_at(second)
         return Image.fromarray(frame.to_ndarray(format="rgb24")).rotate(frame.rotation, expand=True)

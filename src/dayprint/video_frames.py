@@ -63,7 +63,7 @@ class Video:
         return self._read_on(self._frames, target)
 
     def _open(self) -> None:
-        self._container = av.open(self._file[0], metadata_errors="replace")
+        self._container = av.open(self._file[0])
         self.stream = self._container.streams.video[0]
         self._tick = float(self.stream.time_base or 1)
         self._start = self.stream.start_time or 0
@@ -128,7 +128,7 @@ def _mpg_index(file: FileState) -> tuple[list[int], dict[Landmark, int]]:
     """The frames' times, and the numbers of the frames that can be known again after a seek."""
     stamps: list[int | None] = []
     numbers = {}
-    with av.open(file[0], metadata_errors="replace") as container:
+    with av.open(file[0]) as container:
         stream = container.streams.video[0]
         for packet in filter(lambda packet: packet.size, container.demux(stream)):
             if packet.pos is not None or not stamps:

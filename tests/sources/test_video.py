@@ -20,7 +20,7 @@ def video(tmp_path):
     def write(name, frames, rate, codec="mpeg4", options=None):
         with av.open(tmp_path / name, "w") as container:
             stream = container.add_stream(codec, rate=rate, width=128, height=48, options=options)
-            stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+            stream.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
             for n in range(frames):
                 stripes = 255 * np.unpackbits(np.uint8(divmod(n, 256))).repeat(8)
                 pixels = np.tile(stripes[:, None], (48, 1, 3))
@@ -156,3 +156,10 @@ def test_a_video_in_an_unknown_coding_is_skipped(video, read):
 def test_a_broken_video_is_skipped(text, read):
     text("a.mp4", "not a video")
     assert "damaged" in read(video_start=START).skipped["reason"].item()
+
+
+def test_a_title_that_is_not_utf_8_does_no_harm(video, read):
+    path = video("a.avi", 2, rate=1)
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"Caf\xe9"))
+    photos = read(video_start=START, video_interval=20).photos
+    assert numbers_of(path, photos["frame"]) == [0, 1]

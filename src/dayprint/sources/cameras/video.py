@@ -115,7 +115,7 @@ def _timing(path: Path, *, every_frame: bool) -> _Timing:
     except ImportError:
         raise UnreadablePhotoError("video needs dayprint's extra called video") from None
     try:
-        with av.open(path, metadata_errors="replace") as container:
+        with av.open(path) as container:
             if not container.streams.video:
                 raise UnreadablePhotoError("the video has no pictures")
             stream = container.streams.video[0]
