@@ -141,3 +141,21 @@ def match(boxes: np.ndarray, labelled: pl.DataFrame) -> list[str | None]:
             if row.max() > 0.2:
                 truths[row.argmax()] = person
     return truths
+
+
+def degraded(pictures: _Labelled, how: str) -> _Labelled:
+    """Simulated worse photos, `dark`, `cropped` or `noisy`, with the labels moved to suit."""
+    rng = np.random.default_rng(0)
+    for picture, time, labelled in pictures:
+        pixels = picture.detail(max(picture.width, picture.height))
+        if how == "dark":
+            pixels = 0.3 * pixels + rng.normal(0, 2, pixels.shape)
+        elif how == "noisy":
+            pixels = pixels + rng.normal(0, 10, pixels.shape)
+        else:  # A camera that points lower cuts off the tops of heads.
+            lost = picture.height // 4
+            pixels = pixels[lost:]
+            labelled = labelled.with_columns(pl.col("y") - lost)
+        pixels = pixels.clip(0, 255).astype(np.uint8)
+        height, width = pixels.shape[:2]
+        yield Picture(pixels, width, height, picture.path), time, labelled

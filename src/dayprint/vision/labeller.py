@@ -99,10 +99,9 @@ def as_jpeg(rgb: Pixels, size: tuple[int, int] | None = None) -> bytes:
 
 
 def _load(recipe: Recipe, files: ModelFiles, device: str) -> tuple[ImageEncoder, FaceFinder | None]:
-    check_files(recipe, files)
+    paths = check_files(recipe, files)
     encoder = ImageEncoder(files, recipe.precision, device)
     if recipe.detector is None:
         return encoder, None
-    paths = {key: files.get(key) for key in recipe.checksums}
     descriptor: Any = recipe.descriptor
     return encoder, FaceFinder(paths.get("yunet"), descriptor, paths.get(descriptor), encoder)

@@ -1,6 +1,7 @@
 """Which models label a study's photos. A study chooses once, and keeps its choice."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from dayprint.errors import InputError
 from dayprint.vision.cache import checksum
@@ -17,7 +18,14 @@ class Recipe:
     precision: str
     faces: str = "off"
     checksums: dict[str, str] = field(default_factory=dict)
-    """Of every model file used, by its key in MODEL_FILES."""
+    """By key in MODEL_FILES. With faces `off`, also of the files that stored faces came from."""
+
+    @property
+    def in_use(self) -> dict[str, str]:
+        """The checksums of the files that label photos now."""
+        if self.faces == "off":
+            return {key: sha for key, sha in self.checksums.items() if key == "siglip"}
+        return self.checksums
 
     @property
     def detector(self) -> str | None:
@@ -64,9 +72,10 @@ def choose_recipe(kept: Recipe | None, files: ModelFiles, choice: ModelChoice) -
     if kept and faces in (None, "auto", kept.faces):
         return kept
     recipe = Recipe(kept.precision if kept else precision or best_precision(choice.device))
+    recorded = kept.checksums if kept else {"siglip": str(MODEL_FILES["siglip"].sha256)}
     if faces == "off":
-        keys: list[str] = []
-    elif faces == "count":
+        return replace(recipe, checksums=recorded)
+    if faces == "count":
         keys = ["yunet"] if _can_be_had(files, "yunet") else []
     elif faces in (None, "auto"):
         faces = _best_descriptor(files)
@@ -74,15 +83,17 @@ def choose_recipe(kept: Recipe | None, files: ModelFiles, choice: ModelChoice) -
     else:
         keys = [] if faces == "basic" else ["yunet", str(faces)]
     checksums = {"siglip": str(MODEL_FILES["siglip"].sha256)}
-    checksums |= {key: checksum(files.get(key)) for key in keys}
+    checksums |= {key: checksum(files.get(key, recorded.get(key))) for key in keys}
     return replace(recipe, faces=str(faces), checksums=checksums)
 
 
-def check_files(recipe: Recipe, files: ModelFiles) -> None:
+def check_files(recipe: Recipe, files: ModelFiles) -> dict[str, Path]:
     """Fetch what `recipe` needs, and see that the files are the very ones that it began with."""
-    for key, expected in recipe.checksums.items():
-        if checksum(path := files.get(key)) != expected:
+    paths = {key: files.get(key, recorded) for key, recorded in recipe.in_use.items()}
+    for key, path in paths.items():
+        if checksum(path) != recipe.checksums[key]:
             raise InputError(f"{path} is not the file that this study's photos were labelled with.")
+    return paths
 
 
 def _best_descriptor(files: ModelFiles) -> str:

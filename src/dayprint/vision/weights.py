@@ -3,7 +3,7 @@
 import errno
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dayprint.errors import DayprintError, InputError
@@ -59,15 +59,27 @@ MODEL_FILES = {
     ),
     "sface": ModelFile(
         "SFace (face descriptor)",
-        "face_recognition_sface_2021dec.onnx",
+        "face_recognition_sface_2021dec_int8bq.onnx",
         "opencv/face_recognition_sface",
-        39,
-        "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
+        11,
+        "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
         "3d7082438a6e4551e840c9b2bb60b71e8da4b524",
     ),
     # Intel's releases differ from each other, so a study records the checksum of the one it met.
     "intel": ModelFile("Intel 0095 (face descriptor)", f"{_INTEL}.bin", None, 2.2, None),
 }
+FULL_PRECISION_SFACE = replace(
+    MODEL_FILES["sface"],
+    name="face_recognition_sface_2021dec.onnx",
+    megabytes=39,
+    sha256="0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
+)
+"""No new study takes this file. One that began with it keeps it."""
+
+
+def model_file(key: str, recorded: str | None = None) -> ModelFile:
+    """The file for a new study, or for one that has `recorded` this checksum under `key`."""
+    return FULL_PRECISION_SFACE if recorded == FULL_PRECISION_SFACE.sha256 else MODEL_FILES[key]
 
 
 class ModelFiles:
@@ -78,9 +90,9 @@ class ModelFiles:
         self.folder = Path(named).expanduser() if named else None
         self.announce = announce
 
-    def local(self, key: str) -> Path | None:
+    def local(self, key: str, recorded: str | None = None) -> Path | None:
         """The file, if it is on this computer already. Never uses the network."""
-        file = MODEL_FILES[key]
+        file = model_file(key, recorded)
         if self.folder:
             if not self.folder.is_dir():
                 raise InputError(f"The models folder {self.folder} does not exist.")
@@ -97,10 +109,10 @@ class ModelFiles:
         cached = sorted(folder.glob(f"snapshots/*/{file.name}"))
         return next((path for path in cached if _is_sound(path, file)), None)
 
-    def get(self, key: str) -> Path:
+    def get(self, key: str, recorded: str | None = None) -> Path:
         """The checked file, fetched if need be."""
-        file = MODEL_FILES[key]
-        path = self.local(key) or self._fetch(file)
+        file = model_file(key, recorded)
+        path = self.local(key, recorded) or self._fetch(file)
         if file.sha256 and checksum(path) != file.sha256:
             raise InputError(f"{path} is damaged or is not {file.title}. Delete it and run again.")
         return path

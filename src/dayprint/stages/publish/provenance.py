@@ -24,7 +24,7 @@ def provenance(store: Store) -> dict[str, Any]:
                 "from": MODEL_FILES[key].repository,
                 "sha256": sha,
             }
-            for key, sha in (recipe.checksums if recipe else {}).items()
+            for key, sha in (recipe.in_use if recipe else {}).items()
         },
         "fields": names(own(state.fields)),
         "schemes": state.schemes,
