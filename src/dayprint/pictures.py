@@ -174,7 +174,7 @@ def _video_frame(path: Path, second: float) -> Image.Image:
         if video.stream.codec_context is None:
             raise UnreadablePhotoError("cannot be read: the video's coding is not known")
         coding = video.stream.codec_context
-    if (pixels := coding.width * coding.height) > MAX_PIXELS:
+        if (pixels := coding.width * coding.height) > MAX_PIXELS:
             raise UnreadablePhotoError(_TOO_LARGE)
         frame = video.frame_at(second)
         return Image.fromarray(frame.to_ndarray(format="rgb24")).rotate(frame.rotation, expand=True)
