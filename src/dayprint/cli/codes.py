@@ -48,6 +48,33 @@ def reset(field: Field = DEFAULT_FIELD, study: StudyOption = DEFAULT_STUDY) -> N
 
 
 @app.command()
+def sample(
+    size: Annotated[int, typer.Argument(metavar="N", help="How many more; 0 for the sheet only.")],
+    field: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default, activity and your own fields.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a sheet to fill in.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Makes the draw repeatable.")] = None,
+    study: StudyOption = DEFAULT_STUDY,
+) -> None:
+    """Draw photos at random for blind coding, or top the sample up."""
+    from dayprint.cli.console import say
+
+    with opened(study) as opened_study:
+        sheet = opened_study.codes.sample(size, field=field, out=out, seed=seed)
+    photos, wearers = counted(sheet.height, "photo"), counted(sheet["wearer"].n_unique(), "wearer")
+    say(f"{'Drew' if size else 'The sample has'} {photos} of {wearers}.")
+    if sheet.height < size:
+        say("The study has no more to draw.")
+    if out:
+        say(f"Fill in {out} from the top, then: dayprint codes import {out} --coder NAME")
+    else:
+        say("To code them: dayprint serve --coder NAME")
+
+
+@app.command()
 def agreement(
     sample: Sample = None,
     field: Field = DEFAULT_FIELD,

@@ -9,6 +9,7 @@ import polars as pl
 from dayprint import fields, sources
 from dayprint.coding.agreement import Agreement, agreement
 from dayprint.coding.classifier import held_out_labels, learn
+from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.samples import Sample, coded_sample
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, FIELDS, Field
@@ -53,6 +54,29 @@ class Codes:
                 vectors = embed_prompts(prompts, TextEncoder(self._workspace.models))
                 scheme = Scheme("vocabulary", list(looks), np.pad(vectors, ((0, 0), (0, 1))))
             _relabel(store, chosen, scheme)
+
+    def sample(
+        self,
+        size: int,
+        *,
+        field: str | None = None,
+        out: str | Path | None = None,
+        seed: int | None = None,
+    ) -> pl.DataFrame:
+        """Draw photos at random for blind coding, and give their sheet, in random order.
+
+        Args:
+            size: How many more to draw. 0 draws none, and gives the sheet of the whole sample.
+            field: What to code; by default, the activity and each field with an own scheme.
+            out: A new CSV file for the sheet: `wearer`, `photo`, `time` and a column a field.
+            seed: Makes the draw repeatable.
+        """
+        with self._workspace.editing() as store:
+            names = [_named(store, field).name] if field else usual_fields(store)
+            sheet = draw_sample(store, size, names, seed)
+            if out is not None:
+                write_sheet(sheet, Path(out).expanduser())
+            return sheet
 
     def agreement(
         self,
@@ -114,6 +138,10 @@ class Codes:
 def _field(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
     if store.state.is_erased or not store.photos.any_file():
         raise InputError("Own codes need photos, with embeddings that are not erased.")
+    return _named(store, typed, may_be_new=may_be_new)
+
+
+def _named(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
     name = "_".join(typed.lower().replace("-", " ").split())
     codable = {one.name: one for one in fields.given(store.state.fields) if not one.is_list}
     if name in codable:

@@ -15,6 +15,7 @@ from dayprint.store import folder as files
 from dayprint.store.answers import Answers
 from dayprint.store.database import Database
 from dayprint.store.deletion import Deletions
+from dayprint.store.draws import Draws
 from dayprint.store.embeddings import Embeddings
 from dayprint.store.faces import Decisions, Faces
 from dayprint.store.forgotten import ForgottenTime
@@ -46,6 +47,7 @@ class Store:
         self.readings = Readings(database)
         self.schemes = Schemes(database)
         self.answers = Answers(database)
+        self.draws = Draws(database)
         self.faces = Faces(database, folder)
         self.decisions = Decisions(database)
         self.forgotten = ForgottenTime(database)

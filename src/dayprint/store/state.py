@@ -52,6 +52,9 @@ class State(Part):
     )
     """The `origin` and `labels` of each own scheme, by field. This outlasts erasure."""
 
+    draw_rates = _Stored[list[float]]("draw_rates", lambda x: x or [])
+    """For each round of the random sample, the chance that a second of worn time had."""
+
     published = _Stored[list[str] | None]("published", lambda x: x)
     """The names of the results that the tables and the report were last written from."""
     alias_seed = _Stored[str | None]("alias_seed", lambda x: x)

@@ -19,6 +19,12 @@ CREATE TABLE closed_ranges (
 );
 INSERT INTO "closed_ranges" VALUES(1,1,1772446140000000,1772446260999999,'Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',NULL,0);
 INSERT INTO "closed_ranges" VALUES(2,2,1772668800000000,1772755199999999,NULL,'{}','[]',0);
+CREATE TABLE cross_fitted (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    label TEXT,
+    PRIMARY KEY (photo, field)
+) WITHOUT ROWID;
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     wearer INTEGER NOT NULL REFERENCES wearers ON DELETE CASCADE,
@@ -27,7 +33,17 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T12:54:13Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T13:15:03Z','time',0);
+CREATE TABLE drawable (
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    first_round INTEGER NOT NULL,
+    size REAL NOT NULL  -- its worn seconds then
+);
+CREATE TABLE draws (
+    photo INTEGER PRIMARY KEY REFERENCES drawable ON DELETE CASCADE,
+    round INTEGER NOT NULL,
+    turn REAL NOT NULL  -- a random number, by which a round's photos are shown
+);
 CREATE TABLE "embeddings" (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     embedding BLOB NOT NULL,  -- float16
@@ -114,6 +130,11 @@ INSERT INTO "photos" VALUES(7,2,2,'d1e2d48b9994b63c','d1e2d48b9994b63c',NULL,NUL
 INSERT INTO "photos" VALUES(8,2,2,'c0d23bd32122bcd9','c0d23bd32122bcd9',NULL,NULL,NULL,NULL,NULL,NULL,1772442120000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
 INSERT INTO "photos" VALUES(9,2,2,'1fb8d034d20ec5d8','1fb8d034d20ec5d8',NULL,NULL,NULL,NULL,NULL,NULL,1772442180000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
 INSERT INTO "photos" VALUES(10,2,2,'7aba6a155fccd3c8','7aba6a155fccd3c8',NULL,NULL,NULL,NULL,NULL,NULL,1772442240000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
+CREATE TABLE questions (
+    photo INTEGER NOT NULL REFERENCES draws ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    PRIMARY KEY (photo, field)
+) WITHOUT ROWID;
 CREATE TABLE readings (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     basis TEXT NOT NULL,  -- a digest of the day as it was read

@@ -140,3 +140,31 @@ CREATE TABLE answers (
     label TEXT NOT NULL,
     PRIMARY KEY (photo, field, coder)
 ) WITHOUT ROWID;
+
+-- Each photo that could be drawn for coding. With the rounds' rates, this gives its chance.
+CREATE TABLE drawable (
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    first_round INTEGER NOT NULL,
+    size REAL NOT NULL  -- its worn seconds then
+);
+
+CREATE TABLE draws (
+    photo INTEGER PRIMARY KEY REFERENCES drawable ON DELETE CASCADE,
+    round INTEGER NOT NULL,
+    turn REAL NOT NULL  -- a random number, by which a round's photos are shown
+);
+
+-- What coders are asked of a drawn photo.
+CREATE TABLE questions (
+    photo INTEGER NOT NULL REFERENCES draws ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    PRIMARY KEY (photo, field)
+) WITHOUT ROWID;
+
+-- The label from a classifier that was fitted without the photo's day. It outlasts erasure.
+CREATE TABLE cross_fitted (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    label TEXT,
+    PRIMARY KEY (photo, field)
+) WITHOUT ROWID;

@@ -1,0 +1,63 @@
+"""Draw photos at random, in rounds, each with a known chance that follows its worn time.
+
+A round has one `rate`. After it, a photo's chance of being in the sample is the rate times its
+seconds, or what it was before if that is more. So a top-up goes first to photos that came since
+the last round, until they are sampled as densely as the others.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.float64]
+
+
+def chances_by_round(
+    seconds: Numbers, first_round: NDArray[np.int64], rates: Sequence[float]
+) -> Numbers:
+    """Each photo's chance of being drawn in each round: a row a photo, and a column a round."""
+    took_part = first_round[:, None] <= np.arange(len(rates))
+    so_far = np.maximum.accumulate(np.minimum(np.outer(seconds, rates), 1) * took_part, axis=1)
+    return np.diff(so_far, axis=1, prepend=0)
+
+
+def draw_round(
+    seconds: Numbers, chance_so_far: Numbers, size: int, random: np.random.Generator
+) -> tuple[NDArray[np.intp], float]:
+    """The places of `size` of these photos, which no round has drawn yet, and the round's rate.
+
+    The photos come by wearer and time, and the sample is spread evenly along that order.
+    """
+    from scipy.optimize import brentq
+
+    def chances(rate: float) -> Numbers:
+        gained = np.minimum(rate * seconds, 1) - chance_so_far
+        return np.maximum(gained, 0) / (1 - chance_so_far)
+
+    rate_for_all = 2 / float(seconds.min())
+    if size >= len(seconds):
+        return np.arange(len(seconds)), rate_for_all
+    rate = brentq(lambda rate: chances(rate).sum() - size, 0, rate_for_all, xtol=1e-20, maxiter=500)
+    return _spread(chances(rate), random), float(rate)
+
+
+def _spread(chances: Numbers, random: np.random.Generator) -> NDArray[np.intp]:
+    """Deville's systematic sampling: lay the chances end to end, and take one photo in each unit.
+
+    Unlike every nth photo, it cannot fall into step with a daily rhythm.
+    """
+    open_to_chance = np.flatnonzero(chances < 1)
+    ends = np.cumsum(chances[open_to_chance])
+    taken: list[int] = []
+    for unit in range(round(ends[-1])):
+        # This photo lies across the unit's start, and must not be taken on both sides of it.
+        across = int(np.searchsorted(ends, unit, side="right"))
+        after = ends[across] - unit
+        before = chances[open_to_chance[across]] - after
+        if taken[-1:] != [across] and random.random() * (1 - before) < after:
+            taken.append(across)
+        else:
+            point = unit + after + random.random() * (1 - after)
+            taken.append(min(int(np.searchsorted(ends, point, side="right")), len(ends) - 1))
+    return np.union1d(open_to_chance[taken], np.flatnonzero(chances >= 1))
