@@ -64,7 +64,8 @@ def intel_study(intel, study):
     """The cohort, with Intel's descriptor.
 
     `first` sees P001 from 09:02 to 09:06 on both days. At 09:09 on the first day her face is there
-    twice, which makes P002. `second` sees a P001 of their own, once.
+    twice, which makes P002. Each day is one sitting, from 09:00 to its last photo at 09:10 or
+    09:06. `second` sees a P001 of their own, once.
     """
     return study
 

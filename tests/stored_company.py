@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from photo_days import MORNING
 from PIL import Image
+from simulated_looks import FRIEND, STREET, embeddings_of
 
 from benchmarks.synthetic import RECIPE
 from dayprint import Study
 from dayprint.store import Source, Wearer, open_store
-from dayprint.vision.evidence import MEAN_PHOTO
 
 MINUTES = 90
 SEEN = {
@@ -31,6 +31,9 @@ def direction(name):
 def add_day(folder, day, seen=SEEN):
     random = np.random.default_rng(day)
     who = {minute: name for name, minutes in seen.items() for minute in minutes}
+    sittings = [range(min(minutes), max(minutes) + 1) for minutes in seen.values()]
+    looks = [FRIEND if any(n in one for one in sittings) else STREET for n in range(MINUTES)]
+    embeddings = embeddings_of(looks, random)
     keys = [f"{day:08x}{minute:08x}" for minute in range(MINUTES)]
     Image.new("RGB", (8, 8), "tan").save(crop := io.BytesIO(), "JPEG")
     with open_store(folder, write=True, create=True) as store, store.transaction():
@@ -49,9 +52,8 @@ def add_day(folder, day, seen=SEEN):
         )
         store.photos.add(wearer, rows)
         for minute, (id_, key) in enumerate(rows.select("id", "key").rows()):
-            embedding = np.float16(np.load(MEAN_PHOTO) + random.normal(0, 0.01, 768))
             sketch = random.integers(0, 255, 576, np.uint8)
-            store.embeddings.add(id_, embedding.tobytes(), sketch.tobytes())
+            store.embeddings.add(id_, embeddings[minute].tobytes(), sketch.tobytes())
             if name := who.get(minute):
                 look = direction(name) + 0.7 * direction(key)
                 if name in ("ida", "eve"):

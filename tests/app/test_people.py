@@ -16,7 +16,7 @@ def interactions(study):
 
 
 def test_a_person_is_named_dismissed_and_brought_back(enter, press, intel_study):
-    on_both_days = [("first", "P001", 7), ("first", "P001", 4)]
+    on_both_days = [("first", "P001", 10), ("first", "P001", 6)]
     page = enter(intel_study, "people?wearer=first")
     page.get_by_role("link", name="P001").click()
     page.get_by_label("Name", exact=True).fill("Neighbour")

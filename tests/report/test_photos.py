@@ -39,7 +39,7 @@ def test_a_copy_alone_reads_the_same_and_names_no_file(labelled, show, tmp_path)
     [
         ("count", "Faces were only counted", "The people"),
         ("off", "Company is unknown", "Time alone"),
-        ("basic", "overstates time alone", "only counted"),
+        ("basic", "misses many faces", "only counted"),
     ],
 )
 def test_each_face_mode_says_what_it_knows(basic_study, show, faces, said, unsaid):
@@ -66,6 +66,5 @@ def test_nothing_usable(tmp_path, show, review, said, caveats):
     text = show(study)
     assert said in text
     assert "nothing usable" in text
-    # No time is called alone. The word is only in the caveat on `basic`, once that has run.
-    assert text.count("overstates time alone") == caveats
-    assert text.count("alone") == caveats
+    assert text.count("misses many faces") == caveats
+    assert "alone" not in text

@@ -3,12 +3,11 @@
 import shutil
 
 import polars as pl
-from study.test_reading import DESK, MEAL, add, runs
+from simulated_looks import DESK, FRIEND, MEAL
+from study.test_reading import add, runs
 
 from benchmarks import company
 from dayprint import Study
-
-FRIEND = "a person sitting across the table"
 
 
 def report(study):

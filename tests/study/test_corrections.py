@@ -53,8 +53,8 @@ def test_each_decision_shows_and_can_be_undone(basic_study):
 def test_only_company_counts_as_social_time_with_intel(intel_study):
     intel_study.people.mark("P001", "company", **FIRST)
     assert interactions(intel_study) == [
-        ("first", "P001", datetime(2026, 3, 2, 9, 2), 7, 6),
-        ("first", "P001", datetime(2026, 3, 3, 9, 2), 4, 5),
+        ("first", "P001", datetime(2026, 3, 2, 9, 0), 10, 6),
+        ("first", "P001", datetime(2026, 3, 3, 9, 0), 6, 5),
     ]
     intel_study.people.mark("P001", "not a person", **FIRST)
     assert interactions(intel_study) == []
@@ -62,7 +62,7 @@ def test_only_company_counts_as_social_time_with_intel(intel_study):
 
 def test_only_company_counts_as_social_time_with_basic(basic_study):
     basic_study.people.mark("P001", "company", **FIRST)
-    assert interactions(basic_study) == [("first", "P001", datetime(2026, 3, 2, 9, 2), 7, 6)]
+    assert interactions(basic_study) == [("first", "P001", datetime(2026, 3, 2, 9, 0), 10, 6)]
     basic_study.people.mark("P001", "not a person", **FIRST)
     assert interactions(basic_study) == []
 

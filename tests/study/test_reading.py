@@ -9,28 +9,21 @@ import polars as pl
 import pytest
 from command import csv_tables
 from photo_days import MORNING
+from simulated_looks import CEILING, DESK, MEAL, STREET, embeddings_of
 
 from benchmarks.synthetic import RECIPE
 from dayprint import Study
 from dayprint.stages.read import events
 from dayprint.store import Source, Wearer, open_store
-from dayprint.vision.evidence import MEAN_PHOTO
-from dayprint.vision.labels import best_labels, embedded
-from dayprint.vocabulary.looks import LOOKS
+from dayprint.vision.labels import best_labels
 
-DESK = "a desk with a computer monitor and keyboard"
-MEAL = "a bowl of food and a spoon"
-STREET = "walking along a city street"
-CEILING = "a ceiling with a lamp"
 OFFICE_DAY = [DESK] * 40 + [CEILING] * 6 + [DESK] * 44 + [STREET] * 6 + [DESK] * 24
 """An hour at two photos a minute, with a glance at the ceiling and a walk of three minutes."""
 
 
 def add(folder, looks, start=MORNING, seed=0, with_a_face=()):
     random, count = np.random.default_rng(seed), len(looks)
-    prompts = embedded("looks")[[LOOKS.index(look) for look in looks]]
-    vectors = 0.5 * np.load(MEAN_PHOTO) + 0.2 * prompts + random.normal(0, 0.01, (count, 768))
-    vectors = np.float16(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    vectors = embeddings_of(looks, random)
     keys = [f"{seed:08x}{n:08x}" for n in range(count)]
     with open_store(folder, write=True, create=True) as store, store.transaction():
         store.state.recipe = RECIPE
