@@ -4,7 +4,7 @@
 2. Add that up over all photos, and correct it by the sample's weighted mean residual (Särndal,
    Swensson and Wretman, Model Assisted Survey Sampling, 1992). A useless model then costs little,
    the shares add up to one, and the model need not even use the coders' labels.
-3. Take a score interval from the residuals, allowing for errors that the sample may have missed.
+3. Take an interval from the residuals, allowing for errors that the sample may have missed.
 """
 
 from dataclasses import dataclass
@@ -78,8 +78,9 @@ def estimate_shares(everything: Photos, sample: Coded, skipped: Photos) -> Share
     unseen = 2 * _UNSEEN_ERRORS * float(everything.seconds @ one_error / worn)
     third_moment = ((1 - sample.chance) * (1 - 2 * sample.chance).clip(0)) @ errors**3
     quantile = stdtrit(len(weights) - 1, 0.975)
-    # As in Wilson's interval, the variance changes on the way to each bound, by the errors' skew.
-    shift = quantile**2 * third_moment / (seen + unseen + np.finfo(float).tiny) / 2
+    # Errors that are mostly of one sign are skewed. This is the first term of Edgeworth's series.
+    skew = third_moment / (seen + unseen + np.finfo(float).tiny)
+    shift = (2 * quantile**2 + 1) / 6 * skew
     reach = np.sqrt(quantile**2 * (seen + unseen) + shift**2)
 
     # A skipped photo could show anything, so the interval reaches as far as that would take it.
@@ -102,11 +103,11 @@ def sampling_variance(errors: Numbers, sample: Coded) -> Numbers:
     scaled = errors * np.sqrt(1 - sample.chance)[:, None]
     variance = np.zeros(errors.shape[1])
     for number in np.unique(sample.round):
-        ours = sample.round == number
-        anywhere = (scaled[ours] ** 2).sum(axis=0)
-        # The last is set beside the first, so that each photo counts twice.
-        spread = ((scaled[ours] - np.roll(scaled[ours], 1, axis=0)) ** 2).sum(axis=0) / 2
-        evenness = sample.coded_share[ours][0] if ours.sum() > 1 else 0
+        in_round = sample.round == number
+        ours, evenness = scaled[in_round], sample.coded_share[in_round][0]
+        anywhere = spread = (ours**2).sum(axis=0)
+        if len(ours) > 1:
+            spread = len(ours) * (np.diff(ours, axis=0) ** 2).mean(axis=0) / 2
         variance += evenness * spread + (1 - evenness) * anywhere
     return variance
 
