@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import pydantic.dataclasses
 
+from dayprint.comparisons import CompareSettings
 from dayprint.errors import InputError
 from dayprint.routines import RoutineSettings
 from dayprint.social import SocialSettings
@@ -30,6 +31,7 @@ class Settings:
     days: DaySettings = field(default_factory=DaySettings)
     routines: RoutineSettings = field(default_factory=RoutineSettings)
     social: SocialSettings = field(default_factory=SocialSettings)
+    compare: CompareSettings = field(default_factory=CompareSettings)
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Settings":
@@ -51,4 +53,4 @@ class Settings:
         return Settings(**parts)
 
     def flat(self) -> dict[str, Any]:
-        return asdict(self.days) | asdict(self.routines) | asdict(self.social)
+        return {name: value for part in asdict(self).values() for name, value in part.items()}

@@ -154,6 +154,7 @@ class Study:
         video_interval: float | None = None,
         replace: bool = False,
         add: bool = False,
+        settings: Mapping[str, Any] | None = None,
     ) -> Preview:
         """What `run` would find with these arguments, with no model loaded and nothing stored."""
         options = SourceOptions.checked(
@@ -177,7 +178,7 @@ class Study:
             self._workspace.lock,
             open_store(self.folder, write=exists, create=source is not None) as store,
         ):
-            return run.preview(store, _path(source), options, self._progress)
+            return run.preview(store, _path(source), options, settings or {}, self._progress)
 
     def demo(self) -> Summary:
         """Fill a new study with three simulated wearers, and analyse them like any others."""

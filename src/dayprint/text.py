@@ -2,11 +2,21 @@
 
 import hashlib
 import json
+import re
 import unicodedata
 
 from dayprint.errors import InputError
 
 LONGEST_NAME = 200
+MONTH = (
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|t?ember|o?ber)?"
+)
+DATE = re.compile(
+    rf"\d[-/.]\d\d?[-/.]\d|\d/\d|(?<!\d)(19|20)\d\d[01]\d[0-3]\d|\d年"
+    rf"|\d(st|nd|rd|th)?( of)?\W*{MONTH}(?![a-z])|(?<![a-z]){MONTH}\W*\d",
+    re.IGNORECASE,
+)
+"""Finds what may be a date, however it is spelled."""
 
 
 def checked_name(typed: str, what: str) -> str:
@@ -22,6 +32,14 @@ def checked_name(typed: str, what: str) -> str:
 def folded(name: str) -> str:
     """What two spellings of a name share if they differ only in case or spacing."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def as_column_name(text: str) -> str:
+    """In lower case, with an underscore for whatever stands between its letters and digits."""
+    letters = unicodedata.normalize("NFKC", text).lower()
+    # L, M and N are letters, the marks that many scripts put on them, and digits.
+    kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters)
+    return "_".join("".join(kept).split())
 
 
 def counted(number: int, noun: str) -> str:

@@ -85,8 +85,9 @@ def run(
         "use_mtime": use_mtime,
         "video_start": video_start,
         "video_interval": video_interval,
+        "settings": _settings(set_ or []),
     }
-    how: dict[str, Any] = {"routines": routines, "faces": faces, "settings": _settings(set_ or [])}
+    how: dict[str, Any] = {"routines": routines, "faces": faces}
     how |= {"precision": precision, "device": device, "cluster": cluster}
     while True:
         try:

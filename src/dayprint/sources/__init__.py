@@ -6,6 +6,7 @@ from dayprint.sources.files import find_files, wearer_folders
 from dayprint.sources.shots import Hints
 from dayprint.sources.tables.coding import comparable_names, read_coded_sample, read_vocabulary
 from dayprint.sources.tables.dates import DateOrder
+from dayprint.sources.tables.design import Design, read_design
 from dayprint.sources.tables.label_tables import SKIPPED, LabelTable, read_label_table
 from dayprint.sources.tables.labels import label_key, unify_labels
 from dayprint.sources.tables.roster import Window, read_roster
@@ -20,6 +21,7 @@ __all__ = [
     "ClockKind",
     "ClockShift",
     "DateOrder",
+    "Design",
     "Hints",
     "LabelTable",
     "Window",
@@ -33,6 +35,7 @@ __all__ = [
     "parse_time",
     "read_captures",
     "read_coded_sample",
+    "read_design",
     "read_label_table",
     "read_roster",
     "read_vocabulary",

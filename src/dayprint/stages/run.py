@@ -31,9 +31,7 @@ def begin(
 ) -> Imported:
     """Store all that was asked for, or none of it. An interrupted run then loses no wish."""
     with store.transaction():
-        store.state.settings.changed(settings)  # A slip is refused before any work is done.
-        imported = _ingest(store, source, options, progress)
-        store.state.settings = store.state.settings.changed(settings)
+        imported = _ingest(store, source, options, settings, progress)
         remember_choice(store, choice)
     for note in imported.notes:
         progress.note(note)
@@ -60,11 +58,16 @@ def finish(
 
 
 def preview(
-    store: Store, source: Path | None, options: SourceOptions, progress: Progress
+    store: Store,
+    source: Path | None,
+    options: SourceOptions,
+    settings: Mapping[str, Any],
+    progress: Progress,
 ) -> Preview:
     """Import for real, look, and take it all back, so that it cannot differ from a run."""
     with store.rehearsal():
-        return describe_import(store, _ingest(store, source, options, progress), progress)
+        imported = _ingest(store, source, options, settings, progress)
+        return describe_import(store, imported, progress)
 
 
 def begin_demo(store: Store) -> Imported:
@@ -90,8 +93,18 @@ def begin_demo(store: Store) -> Imported:
 
 
 def _ingest(
-    store: Store, source: Path | None, options: SourceOptions, progress: Progress
+    store: Store,
+    source: Path | None,
+    options: SourceOptions,
+    settings: Mapping[str, Any],
+    progress: Progress,
 ) -> Imported:
+    wanted = store.state.settings.changed(settings)  # A slip is refused before any work is done.
+    options = options.with_roster(wanted.compare.columns)
     if source is None:
-        return ingest.change_wearers(store, options)
-    return ingest.add_source(store, source, options, progress)
+        imported = ingest.change_wearers(store, options)
+    else:
+        imported = ingest.add_source(store, source, options, progress)
+    store.state.settings = store.state.settings.changed(settings)
+    imported.notes += ingest.keep_design(store, options)
+    return imported

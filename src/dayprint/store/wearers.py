@@ -2,11 +2,12 @@
 
 import json
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import polars as pl
 
 from dayprint.errors import InputError, ZoneNeededError
-from dayprint.sources import Clock
+from dayprint.sources import Clock, Design
 from dayprint.store.database import Part, utc_now
 from dayprint.text import folded
 
@@ -18,6 +19,8 @@ _MOST_NAMED = 20
 class Wearer:
     name: str
     clock: Clock = field(default_factory=Clock)
+    design: Design = field(default_factory=dict, hash=False)
+    """From a roster: the columns that `compare_by` names."""
     id: int = 0
     """0 until the wearer is stored."""
     revision: int = 0
@@ -40,12 +43,12 @@ class Wearer:
 class Wearers(Part):
     def all(self) -> list[Wearer]:
         rows = self._db.execute(
-            "SELECT name, zone, clock, id, revision, people_issued, read, assigned, signed_off "
-            "FROM wearers ORDER BY name"
+            "SELECT name, zone, clock, design, id, revision, people_issued, read, assigned, "
+            "signed_off FROM wearers ORDER BY name"
         )
         return [
-            Wearer(name, Clock.from_record(zone, json.loads(clock)), *rest)
-            for name, zone, clock, *rest in rows
+            Wearer(name, Clock.from_record(zone, json.loads(clock)), _design(design), *rest)
+            for name, zone, clock, design, *rest in rows
         ]
 
     def find(self, name: str) -> Wearer | None:
@@ -79,6 +82,10 @@ class Wearers(Part):
             self._db.execute("INSERT INTO wearers (zone, clock, name) VALUES (?, ?, ?)", row)
         return self.one(wearer.name)
 
+    def save_design(self, wearer: Wearer, design: Design) -> None:
+        text = json.dumps(design, default=datetime.isoformat, sort_keys=True)
+        self._db.execute("UPDATE wearers SET design = ? WHERE id = ?", (text, wearer.id))
+
     def touch(self, wearer: Wearer) -> None:
         """Note that the wearer's photos have changed, and so their people and results must."""
         self._db.execute(f"{TOUCH} WHERE id = ?", (wearer.id,))
@@ -101,3 +108,11 @@ class Wearers(Part):
 
     def delete(self, wearer: Wearer) -> None:
         self._db.execute("DELETE FROM wearers WHERE id = ?", (wearer.id,))
+
+
+def _design(text: str) -> Design:
+    time = datetime.fromisoformat
+    return {
+        column: [(time(start), time(end), value) for start, end, value in spans]
+        for column, spans in json.loads(text).items()
+    }

@@ -27,7 +27,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T12:54:13Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T13:16:51Z','time',0);
 CREATE TABLE "embeddings" (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     embedding BLOB NOT NULL,  -- float16
@@ -136,9 +136,9 @@ INSERT INTO "settings" VALUES('asked','{}');
 INSERT INTO "settings" VALUES('recipe','{"precision": "int8-merged", "faces": "intel", "checksums": {"siglip": "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b", "yunet": "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4", "intel": "241229ca3d206321868d46ce74a3c0b06c49cea58db7dc70b2e842ff287545d1"}}');
 INSERT INTO "settings" VALUES('schemes','{"posture": {"origin": "vocabulary", "labels": ["sitting", "standing"]}}');
 INSERT INTO "settings" VALUES('scrub_due','false');
-INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "reading": "events", "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null}');
+INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "reading": "events", "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null, "compare_by": null, "compare_as": "minutes"}');
 INSERT INTO "settings" VALUES('interrupted','false');
-INSERT INTO "settings" VALUES('published','["1-10-1c24ebe6241e288fae.043f347c2cdc", "2-4-1c24ebe6241e288fae.cf1cbb66a638"]');
+INSERT INTO "settings" VALUES('published','["1-10-1c24ebe014e1c85bf5.dae3dbbf2208", "2-4-1c24ebe014e1c85bf5.ffa0ce4dbf57"]');
 CREATE TABLE skipped (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     file TEXT NOT NULL,
@@ -162,9 +162,9 @@ CREATE TABLE wearers (
     people_issued INTEGER NOT NULL DEFAULT 0,
     signed_off TEXT,
     revision INTEGER NOT NULL DEFAULT 0  -- goes up with every change that can alter a result
-, read TEXT, assigned TEXT);
-INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'5105457f5065','21c8354f0120');
-INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'5105457f5065','fe1f6904f0be');
+, read TEXT, assigned TEXT, design TEXT NOT NULL DEFAULT '{}');
+INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'5105457f5065','21c8354f0120','{}');
+INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'5105457f5065','fe1f6904f0be','{}');
 CREATE INDEX faces_by_photo ON faces (photo);
 CREATE INDEX photos_by_wearer ON photos (wearer);
 CREATE INDEX photos_by_source ON photos (source);

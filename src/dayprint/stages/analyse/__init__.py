@@ -8,10 +8,12 @@ from dayprint.stages.analyse.cache import (
     refresh,
     write_parquet,
 )
+from dayprint.stages.analyse.design import design_of_days
 from dayprint.stages.analyse.tables import declared_tables
 
 __all__ = [
     "declared_tables",
+    "design_of_days",
     "earlier_locations",
     "locations",
     "read_table",

@@ -3,12 +3,13 @@
 import io
 import shutil
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import polars as pl
 
 from dayprint import social
+from dayprint.comparisons import CompareSettings
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, Fields
 from dayprint.progress import Progress
@@ -26,13 +27,16 @@ _RELEASE = digest(__version__)[:6]
 
 
 def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
-    """Named by all that the results depend on. Decisions about people come after the dot."""
-    recipe = store.state.recipe
-    how = _RELEASE + digest(store.state.settings.flat(), recipe and asdict(recipe))
-    names = (
-        f"{one.id}-{one.revision}-{how}.{digest(store.decisions.numbers(one))}" for one in wearers
-    )
-    return [store.folder / files.CACHE / name for name in names]
+    """Named by all that the results depend on. What leaves routines alone comes after the dot."""
+    recipe, settings = store.state.recipe, store.state.settings
+    of_routines = replace(settings, compare=CompareSettings())
+    how = _RELEASE + digest(of_routines.flat(), recipe and asdict(recipe))
+
+    def name(one: Wearer) -> str:
+        later = digest(store.decisions.numbers(one), asdict(settings.compare), repr(one.design))
+        return f"{one.id}-{one.revision}-{how}.{later}"
+
+    return [store.folder / files.CACHE / name(one) for one in wearers]
 
 
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:

@@ -1,5 +1,6 @@
 """Stage 1: whose a source is, and what in it is new, changed or gone."""
 
+from dayprint.stages.ingest.design import keep_design
 from dayprint.stages.ingest.folders.missing import about_missing, missing_photos
 from dayprint.stages.ingest.importing import add_source, change_wearers
 from dayprint.stages.ingest.options import SourceOptions
@@ -13,5 +14,6 @@ __all__ = [
     "add_source",
     "add_table",
     "change_wearers",
+    "keep_design",
     "missing_photos",
 ]

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self, get_args
 
@@ -17,7 +17,9 @@ class SourceOptions:
     zone: str | None = None
     shifts: Sequence[sources.ClockShift] = ()
     clock: sources.ClockKind | None = None
+    roster_file: Path | None = None
     roster: dict[str, sources.Window] | None = None
+    design: dict[str, sources.Design] = field(default_factory=dict)
     hints: sources.Hints = field(default_factory=sources.Hints)
     date_order: sources.DateOrder | None = None
     review: bool = False
@@ -59,10 +61,20 @@ class SourceOptions:
             zone=sources.check_zone(tz) if tz else None,
             shifts=[sources.parse_shift(text) for text in shifts],
             clock=clock,
-            roster=sources.read_roster(Path(roster), date_order) if roster else None,
+            roster_file=Path(roster) if roster else None,
             hints=sources.Hints(day, use_mtime, start, video_interval),
             date_order=date_order,
             review=review,
             replace=replace,
             add=add,
+        )
+
+    def with_roster(self, design_columns: Sequence[str]) -> Self:
+        """The roster is read last, since the study may remember which of its columns count."""
+        if self.roster_file is None:
+            return self
+        return replace(
+            self,
+            roster=sources.read_roster(self.roster_file, self.date_order, design_columns),
+            design=sources.read_design(self.roster_file, design_columns, self.date_order),
         )

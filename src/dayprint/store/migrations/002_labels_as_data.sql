@@ -140,3 +140,6 @@ CREATE TABLE answers (
     label TEXT NOT NULL,
     PRIMARY KEY (photo, field, coder)
 ) WITHOUT ROWID;
+
+-- JSON, by each roster column that `compare_by` names: a list of start, end and value.
+ALTER TABLE wearers ADD COLUMN design TEXT NOT NULL DEFAULT '{}';
