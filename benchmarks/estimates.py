@@ -92,12 +92,16 @@ def score(photos, samples, sizes=(200,), coded=None):
     """A row for each common label."""
     coded, valid = coded or sum(sizes), photos.filter("valid")
     worn = valid["seconds"].sum() / 60 / valid["day"].n_unique()
-    truth = valid.group_by(label="truth").agg(share=pl.col("seconds").sum() / valid["seconds"].sum())
+    truth = valid.group_by(label="truth").agg(
+        share=pl.col("seconds").sum() / valid["seconds"].sum()
+    )
     found = pl.concat(estimates(photos, sizes, coded, seed) for seed in range(samples))
     share, width = pl.col("share").first(), (pl.col("high") - pl.col("low")).mean() / worn
     # The size of a plain random sample whose usual interval is as narrow, given the study's size.
     endless = share * (1 - share) * (2 * 1.96 / width) ** 2
-    plain = endless / (1 + endless / valid.height) * photos["seconds"].sum() / valid["seconds"].sum()
+    plain = (
+        endless / (1 + endless / valid.height) * photos["seconds"].sum() / valid["seconds"].sum()
+    )
     return (
         found.join(truth.filter(pl.col("share") > COMMON), "label")
         .group_by("label")
@@ -126,7 +130,9 @@ def cases(day, weeks):
         yield f"{name}, 50 photos", photos, {"sizes": (50,)}
         yield f"{name}, 100 topped up twice by 50", photos, {"sizes": (100, 50, 50)}
         yield f"{name}, 200 coded of 400", photos, {"sizes": (400,), "coded": 200}
-    mended = pl.when(pl.int_range(pl.len()).shuffle(seed=0) % 8 > 0).then("truth").otherwise("model")
+    mended = (
+        pl.when(pl.int_range(pl.len()).shuffle(seed=0) % 8 > 0).then("truth").otherwise("model")
+    )
     yield "NTCIR, seven errors in eight mended", weeks.with_columns(model=mended), {}
     yield "NTCIR, 800 photos", weeks, {"sizes": (800,)}
 

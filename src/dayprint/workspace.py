@@ -8,11 +8,18 @@ from pathlib import Path
 
 import polars as pl
 
+from dayprint import survey
 from dayprint.errors import BusyError
 from dayprint.fields import Fields
 from dayprint.memory import plain_memory_faults
 from dayprint.progress import Progress
-from dayprint.stages.analyse import earlier_locations, locations, read_table, refresh
+from dayprint.stages.analyse import (
+    earlier_locations,
+    estimate_tables,
+    locations,
+    read_table,
+    refresh,
+)
 from dayprint.stages.assign import assign_people
 from dayprint.stages.publish import finish_deletions, is_published, publish
 from dayprint.stages.read import read_days
@@ -105,6 +112,9 @@ class Workspace:
 
     def _remembered(self, name: str, wearer: str | None) -> pl.DataFrame:
         places, fields = self.current(wearer)
+        if name in survey.TABLES:  # These follow each answer, so they are not remembered.
+            with self.reading() as store:
+                return estimate_tables(store, store.wearers.chosen(wearer), places)[name]
         known = self._frames.get((name, wearer))
         if known is None or known[0] != places:
             known = places, read_table(places, name, fields)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from dayprint.fields import ACTIVITY, own, with_own
+from dayprint.report.estimates import corrected_kinds
 from dayprint.report.methods import face_models
 from dayprint.report.results import FEWEST_DAYS, WearerResults
 from dayprint.report.words import count, duration, listed
@@ -17,7 +18,12 @@ def study_cautions(tables: Tables, provenance: dict[str, Any]) -> list[str]:
     for field in (ACTIVITY, *own(with_own(provenance["fields"]))):
         is_modelled = (tables["photos"][field.origin] == "model").any()
         is_fitted = provenance["schemes"].get(field.name, {}).get("origin") == "classifier"
-        if is_modelled and not is_fitted:
+        if field.name in corrected_kinds(tables):
+            cautions.append(
+                f"{capitalised(field.plural)} were checked against a random sample. Publish the "
+                "minutes under “Corrected minutes”: no other figure is corrected by it."
+            )
+        elif is_modelled and not is_fitted:
             cautions.append(
                 f"{capitalised(field.plural)} are a model's zero-shot guesses, and their accuracy "
                 "is unmeasured in this study. Check them against a sample that you have coded "

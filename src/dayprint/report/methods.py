@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from dayprint.fields import ACTIVITY, OBJECTS, SCENE, Field, given, with_own
+from dayprint.report import estimates
 from dayprint.report.words import count, listed
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
@@ -39,11 +40,12 @@ def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
     stated = " or table rows (or a row's own duration, where it had one)" if from_table else ""
     sentences = [
         f"{data} were analysed with dayprint {provenance['version']}.",
-        *_labels(tables["photos"], provenance),
+        *_labels(tables, provenance),
         f"A day began at {settings['day_start_hour']:02d}:00. Worn time was the sum of gaps of at "
         f"most {LONGEST_WORN_GAP // 60} minutes between photos{stated}; all other time, and time "
         "covered only by unusable photos, counted as unobserved. Daily averages were "
         f"taken over days with at least {settings['valid_hours']:g} h of worn time.",
+        *estimates.methods_sentences(tables),
     ]
     if tables["routine_summary"]["coverage"].count():
         sentences.append(_routines(settings))
@@ -81,7 +83,8 @@ def face_models(provenance: dict[str, Any]) -> str:
     return " and ".join(filter(None, [f"the {detector} detector", descriptor]))
 
 
-def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
+def _labels(tables: Tables, provenance: dict[str, Any]) -> list[str]:
+    photos, measured = tables["photos"], tables["samples"].filter(pl.col("coded") > 0)["kind"]
     fields, schemes = given(with_own(provenance["fields"])), provenance["schemes"]
 
     def given_by(origin: str) -> list[Field]:
@@ -105,7 +108,7 @@ def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
                 "the photos' embeddings, and every photo took the labels of its event, but for "
                 "objects. A meal counted as shared for as long as somebody was with the wearer."
             )
-        if ACTIVITY in modelled and ACTIVITY.name not in schemes:
+        if ACTIVITY in modelled and ACTIVITY.name not in (*schemes, *measured):
             sentences.append(
                 "The accuracy of the zero-shot activity labels is unmeasured in this study."
             )

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dayprint.report import cautions, findings, habits, methods, people, words
+from dayprint.report import cautions, estimates, findings, habits, methods, people, words
 from dayprint.report.diagnostics import diagnose
 from dayprint.report.lanes import DayCharts
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
@@ -44,6 +44,7 @@ def render_report(
             profiles=ProfileCharts(wearers),
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
             cautions=cautions.study_cautions(tables, provenance),
+            estimates=estimates.estimate_sections(tables),
             face_models=provenance["face_detector"] and methods.face_models(provenance),
             methods=methods.methods_paragraph(tables, provenance),
             pipelines=methods.pipelines(tables, provenance),

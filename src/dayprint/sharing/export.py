@@ -11,7 +11,13 @@ from dayprint.schema import Table, Tables
 from dayprint.sharing.blurring import blurred_thumbnails
 from dayprint.sharing.outside import new_folder
 from dayprint.sharing.pseudonyms import anonymise, shareable
-from dayprint.stages.analyse import declared_tables, read_tables, refresh, write_parquet
+from dayprint.stages.analyse import (
+    declared_tables,
+    estimate_tables,
+    read_tables,
+    refresh,
+    write_parquet,
+)
 from dayprint.stages.publish import provenance, write_csv, write_json
 from dayprint.store import Store
 from dayprint.store import folder as files
@@ -27,7 +33,8 @@ def export(
     from dayprint.report import render_report
 
     fields, aliases = store.state.fields, _wearer_aliases(store)
-    declared, real = declared_tables(fields), read_tables(refresh(store, progress), fields)
+    declared, places = declared_tables(fields), refresh(store, progress)
+    real = read_tables(places, fields) | estimate_tables(store, store.wearers.all(), places)
     tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
     record = {k: v for k, v in provenance(store).items() if k not in _PRIVATE_PROVENANCE}
     hour = store.state.settings.days.day_start_hour

@@ -33,6 +33,9 @@ def anonymise(tables: Tables, declared: dict[str, Table], aliases: dict[str, str
         table = table.with_columns(
             pl.lit(None, columns[column].dtype).alias(column) for column in private
         )
+        if "wearer" not in columns:  # It is of the whole study, and has no person or date.
+            result[name] = table
+            continue
         result[name] = table.with_columns(
             pl.col(pl.Date, TIME) - move,
             *(

@@ -2,8 +2,11 @@
 
 import polars as pl
 
+from dayprint.store.answers import SETTLED
 from dayprint.store.database import AMONG, Part, listed
+from dayprint.store.state import State
 from dayprint.store.wearers import Wearer
+from dayprint.text import digest
 
 _DRAWABLE = {
     "id": pl.Int64,
@@ -12,6 +15,7 @@ _DRAWABLE = {
     "round": pl.Int64,
     "turn": pl.Float64,
 }
+_ANSWERS = {"id": pl.Int64, "field": pl.String, "coder": pl.String, "label": pl.String}
 _QUESTIONS = {
     "id": pl.Int64,
     "wearer": pl.String,
@@ -35,6 +39,19 @@ class Draws(Part):
             'JOIN wearers ON wearers.id = wearer WHERE set_aside IS NULL) ORDER BY "order", field'
         )
         return self._db.frame(_QUESTIONS, asked)
+
+    def answers(self) -> pl.DataFrame:
+        """Those about drawn photos: `id`, `field`, `coder`, `label` and `is_settled`."""
+        given = (
+            "(SELECT photo AS id, field, coder, label FROM draws CROSS JOIN answers USING (photo)) "
+            "ORDER BY id, field, coder"
+        )
+        return self._db.frame(_ANSWERS, given).with_columns(is_settled=pl.col("coder") == SETTLED)
+
+    def version(self) -> str:
+        """A name that changes with the sample and its answers."""
+        asked = self._db.execute("SELECT * FROM questions ORDER BY photo, field").fetchall()
+        return digest(State(self._db).draw_rates, asked, self.answers().rows())
 
     def drawable(self, wearer: Wearer) -> pl.DataFrame:
         """Each photo's `id`, `first_round` and `size`; and `round` and `turn`, if it was drawn."""

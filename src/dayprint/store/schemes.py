@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from dayprint.store.database import Part
 from dayprint.store.state import State
+from dayprint.store.wearers import Wearer
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Schemes(Part):
         state = State(self._db)
         records = state.schemes
         self._db.execute("DELETE FROM schemes WHERE field = ?", (field,))
+        self._db.execute("DELETE FROM cross_fitted WHERE field = ?", (field,))
         if scheme:
             row = (scheme.origin, json.dumps(scheme.labels), np.float32(scheme.weights).tobytes())
             self._db.execute("INSERT INTO schemes VALUES (?, ?, ?, ?)", (field, *row))
@@ -49,3 +52,15 @@ class Schemes(Part):
         else:
             records.pop(field, None)
         state.schemes = records
+
+    def cross_fitted(self, wearer: Wearer, field: str) -> pl.DataFrame:
+        """Each photo's `id`, and its `label` from a classifier that never met its day."""
+        theirs = (
+            "(SELECT id, label FROM photos JOIN cross_fitted ON cross_fitted.photo = id "
+            "WHERE wearer = ? AND field = ?)"
+        )
+        return self._db.frame({"id": pl.Int64, "label": pl.String}, theirs, wearer.id, field)
+
+    def save_cross_fitted(self, field: str, labels: pl.DataFrame) -> None:
+        """They go when the field's scheme next changes."""
+        self._db.insert("cross_fitted", labels.select("label", photo="id", field=pl.lit(field)))

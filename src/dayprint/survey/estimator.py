@@ -135,4 +135,4 @@ def _more_to_halve(seen: Numbers, allowance: Numbers, sample: Coded) -> Numbers:
         factor = 2 * quarter / (seen + np.sqrt(seen**2 + 4 * allowance * quarter))
     drawn = len(sample.chance) / (1 / sample.chance).sum()
     times = 1 / (factor * (1 - drawn) + drawn)
-    return np.nan_to_num(np.ceil((times - 1) * len(sample.chance)))
+    return np.asarray(np.nan_to_num(np.ceil((times - 1) * len(sample.chance))))

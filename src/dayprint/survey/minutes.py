@@ -6,7 +6,7 @@ import polars as pl
 from dayprint.survey.estimator import Coded, Photos, estimate_shares
 
 FEWEST_CODED = 2
-NOT_DRAWN = "photos were added since the draw: top the sample up"
+NOT_DRAWN = "photos were added after the draw, and the sample must be topped up"
 NOT_CODED = "too little of the sample is coded"
 _CORRECTED = ("minutes", "low", "high", "photos_to_halve")
 
@@ -43,7 +43,7 @@ def estimate_minutes(photos: pl.DataFrame, codes: pl.DataFrame, days: int) -> pl
     )
     skipped = _as_arrays(photos.filter("is_skipped"), labels)
     found = estimate_shares(_as_arrays(photos, labels), coded, skipped)
-    worn = photos["seconds"].sum() / 60 / days
+    worn = float(photos["seconds"].sum()) / 60 / days
     return rows.with_columns(
         minutes=worn * found.share[:-1],
         low=worn * found.low[:-1],

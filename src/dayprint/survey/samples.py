@@ -19,7 +19,7 @@ def describe_sample(drawn: pl.DataFrame, answers: pl.DataFrame) -> dict[str, Any
     )
     predicted = drawn.select("id", model="predicted").drop_nulls()
     with_model = verdicts(answers).rename({"label": "coded"}).join(predicted, "id")
-    row = {
+    row: dict[str, Any] = {
         "coded": drawn["is_coded"].sum(),
         "skipped": drawn["is_skipped"].sum(),
         "coders": own["coder"].n_unique(),

@@ -7,7 +7,7 @@ from dayprint.schema import Column, Table
 _KIND = Column(pl.String, "The field, such as activity.")
 
 ESTIMATES = Table(
-    "Each label's minutes on the average valid day, corrected by a random sample that people coded.",
+    "Each label's minutes on the average valid day, corrected by a coded random sample.",
     {
         "group": Column(pl.String, "Empty for the whole study; or a value of the column `by`."),
         "kind": _KIND,
@@ -19,7 +19,9 @@ ESTIMATES = Table(
         "by": Column(pl.String, "The roster's design column of which `group` is a value."),
         "days": Column(pl.Int32, "The valid days that are averaged."),
         "photos_coded": Column(pl.Int32, "The drawn and coded photos of those days."),
-        "photos_to_halve": Column(pl.Int32, "About how many more of them would halve the interval."),
+        "photos_to_halve": Column(
+            pl.Int32, "About how many more of them would halve the interval."
+        ),
         "note": Column(pl.String, "Why there are no corrected minutes."),
     },
 )

@@ -9,12 +9,14 @@ from dayprint.stages.analyse.cache import (
     write_parquet,
 )
 from dayprint.stages.analyse.design import design_of_days
+from dayprint.stages.analyse.estimates import estimate_tables
 from dayprint.stages.analyse.tables import declared_tables
 
 __all__ = [
     "declared_tables",
     "design_of_days",
     "earlier_locations",
+    "estimate_tables",
     "locations",
     "read_table",
     "read_tables",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from dayprint import social
+from dayprint import social, survey
 from dayprint.comparisons import CompareSettings
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, Fields
@@ -76,7 +76,15 @@ def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFram
 
 
 def read_tables(places: list[Path], fields: Fields) -> Tables:
-    return {name: read_table(places, name, fields) for name in declared_tables(fields)}
+    """All but those of `estimate_tables`."""
+    cached = (name for name in declared_tables(fields) if name not in survey.TABLES)
+    return {name: read_table(places, name, fields) for name in cached}
+
+
+def read_worn_photos(place: Path, labels: list[str]) -> pl.DataFrame:
+    """The photos of a wearer's timeline that stand for any time, with these of its columns."""
+    columns = ["id", "day", "time", "seconds", *labels]
+    return _read(place, "timeline", columns).filter(pl.col("seconds") > 0)
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:
@@ -104,6 +112,6 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
     write(analyse_people(store, wearer, seen, _read(into, "timeline"), _read(into, "routine_days")))
 
 
-def _read(place: Path, name: str) -> pl.DataFrame:
+def _read(place: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:
     # Whole, not mapped: Windows cannot delete a file that is mapped.
-    return pl.read_parquet((place / f"{name}.parquet").read_bytes())
+    return pl.read_parquet((place / f"{name}.parquet").read_bytes(), columns=columns)

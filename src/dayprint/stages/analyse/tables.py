@@ -4,7 +4,7 @@ from functools import cache
 
 import polars as pl
 
-from dayprint import routines, social
+from dayprint import routines, social, survey
 from dayprint.fields import FIELDS, Field, Fields, given, own
 from dayprint.routines.tables import CONFIDENCE
 from dayprint.schema import TIME, Column, Table, utc_column
@@ -43,7 +43,7 @@ _WORN = Table(
 @cache
 def declared_tables(fields: Fields) -> dict[str, Table]:
     """Those of a study with these label fields."""
-    return wearer_tables(fields) | {"profiles": social.PROFILES}
+    return wearer_tables(fields) | {"profiles": social.PROFILES} | survey.TABLES
 
 
 @cache

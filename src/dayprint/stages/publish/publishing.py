@@ -5,7 +5,13 @@ from pathlib import Path
 
 from dayprint.progress import Progress
 from dayprint.schema import Tables
-from dayprint.stages.analyse import declared_tables, locations, read_tables, refresh
+from dayprint.stages.analyse import (
+    declared_tables,
+    estimate_tables,
+    locations,
+    read_tables,
+    refresh,
+)
 from dayprint.stages.publish.files import write_csv, write_json
 from dayprint.stages.publish.provenance import provenance
 from dayprint.store import Store
@@ -18,6 +24,8 @@ def publish(store: Store, progress: Progress) -> Tables:
 
     places = refresh(store, progress)
     tables, record = read_tables(places, store.state.fields), provenance(store)
+    basis = _basis(store, places)
+    tables |= estimate_tables(store, store.wearers.all(), places)
     with files.scratch(store.folder) as scratch:
         (scratch / files.TABLES).mkdir()
         for name, table in tables.items():
@@ -27,12 +35,12 @@ def publish(store: Store, progress: Progress) -> Tables:
         (scratch / files.REPORT).write_text(page, "utf-8")
         store.state.published = None  # A kill between two files must not pass for the old whole.
         files.replace_together(store.folder, scratch)
-    store.state.published = [place.name for place in places]
+    store.state.published = basis
     return tables
 
 
 def is_published(store: Store) -> bool:
-    current = [place.name for place in locations(store, store.wearers.all())]
+    current = _basis(store, locations(store, store.wearers.all()))
     is_whole = all(path.is_file() for path in _published_files(store))
     return is_whole and store.state.published == current and not store.state.is_scrub_due
 
@@ -40,6 +48,10 @@ def is_published(store: Store) -> bool:
 def finish_deletions(store: Store) -> bool:
     """Remove every trace of what was deleted, if that is due, and say whether it was."""
     return store.deletions.scrub(_published_files(store))
+
+
+def _basis(store: Store, places: list[Path]) -> list[str]:
+    return [*(place.name for place in places), store.draws.version()]
 
 
 def _published_files(store: Store) -> list[Path]:
