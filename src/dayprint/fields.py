@@ -97,7 +97,13 @@ _TAKEN = {
 _TAKEN_NAMES = [*" ".join(_TAKEN.values()).split(), *(one.name for one in FIELDS)]
 _TAKEN_FORMS = re.compile(r"(corrected|first|photo|read)_.*|.*_(by|coded|right|utc)")
 """Columns that are named after another."""
+_NOT_OBSERVED = re.compile(r"(?i)\s*(uncode?able|not[ _-]observed|unobserved)")
 _NAME = re.compile(r"[^\W\d_]\w{0,39}")
+
+
+def is_not_observed(label: str) -> bool:
+    """Whether a code says that nothing could be seen, as `uncodeable;camera taken off` does."""
+    return bool(_NOT_OBSERVED.match(label))
 
 
 def own_field(name: str) -> Field:

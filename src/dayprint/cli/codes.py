@@ -11,6 +11,8 @@ from dayprint.cli.common import (
     ModelsOption,
     StudyOption,
     WearerOption,
+    YesOption,
+    confirm,
     opened,
 )
 from dayprint.text import counted
@@ -45,6 +47,47 @@ def reset(field: Field = DEFAULT_FIELD, study: StudyOption = DEFAULT_STUDY) -> N
     with opened(study) as opened_study:
         opened_study.codes.use(None, field=field)
     print("Relabelled. The tables and the report are up to date.")
+
+
+@app.command("import")
+def import_file(
+    file: Annotated[Path, typer.Argument(help="A sample sheet, a diary or an Oxford export.")],
+    coder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Their answers, which change no label.")
+    ] = None,
+    wearer: WearerOption = None,
+    field: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this; by default, all that it has.")
+    ] = None,
+    date_order: DateOrderOption = None,
+    tz: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="For times in UTC; by default, the wearer's.")
+    ] = None,
+    new_labels: Annotated[
+        bool, typer.Option("--new-labels", help="Take labels that are not the field's.")
+    ] = False,
+    study: StudyOption = DEFAULT_STUDY,
+    yes: YesOption = False,
+) -> None:
+    """Lay codes that were made elsewhere on the photos: corrections, or a --coder's answers."""
+    from dayprint.cli.console import say, show
+
+    about: dict[str, Any] = {"coder": coder, "wearer": wearer, "field": field, "tz": tz}
+    about |= {"date_order": date_order, "new_labels": new_labels}
+    with opened(study) as opened_study:
+        found = opened_study.codes.import_file(file, dry_run=True, **about)
+        kind = f"answers of {found.coder}" if found.coder else "corrections"
+        if found.replaced.height:
+            say(f"These earlier {kind} will be replaced:")
+            show(found.replaced)
+            confirm(yes or found.coder is not None, "Nothing was imported.")
+        found = opened_study.codes.import_file(file, **about)
+    codes = ", ".join(f"{number:,} for {name}" for name, number in found.codes.items())
+    say(f"Imported as {kind}, on {counted(found.photos, 'photo')}: {codes}.")
+    if not found.unmatched:
+        say(f"Of {counted(found.rows, 'coded row')}, 0 matched nothing.")
+    for note in found.notes:
+        say(note)
 
 
 @app.command()

@@ -10,7 +10,10 @@ from dayprint import fields, sources
 from dayprint.coding.agreement import Agreement, agreement
 from dayprint.coding.classifier import held_out_labels, learn
 from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
+from dayprint.coding.importing import ImportedCodes, import_codes
+from dayprint.coding.labels import field_called, labels_of
 from dayprint.coding.samples import Sample, coded_sample
+from dayprint.coding.sheets import Reading
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, FIELDS, Field
 from dayprint.store import Scheme, Store, Which
@@ -47,13 +50,63 @@ class Codes:
         with self._workspace.editing() as store:
             chosen, scheme = _field(store, field, may_be_new=vocabulary is not None), None
             if vocabulary is not None:
-                looks = sources.read_vocabulary(Path(vocabulary), chosen)
+                looks = sources.read_scheme(Path(vocabulary), chosen)
+                assert isinstance(looks, dict)
                 prompts = (
                     [f"a first-person photo of {one}." for one in some] for some in looks.values()
                 )
                 vectors = embed_prompts(prompts, TextEncoder(self._workspace.models))
                 scheme = Scheme("vocabulary", list(looks), np.pad(vectors, ((0, 0), (0, 1))))
             _relabel(store, chosen, scheme)
+
+    def labels(self, field: str = ACTIVITY.name) -> list[str]:
+        """The labels to choose from: its scheme's, or else dayprint's own and the label tables'.
+
+        Args:
+            field: "activity", "scene", or one of the study's own.
+        """
+        with self._workspace.reading() as store:
+            return labels_of(store, field_called(store, field))
+
+    @staticmethod
+    def is_not_observed(label: str) -> bool:
+        """Whether a code says that nothing could be seen, so that its time is not worn time.
+
+        Args:
+            label: Such a code begins `uncodeable`, `uncodable`, `not observed` or `unobserved`.
+        """
+        return fields.is_not_observed(label)
+
+    def import_file(
+        self,
+        file: str | Path,
+        *,
+        coder: str | None = None,
+        wearer: str | None = None,
+        field: str | None = None,
+        date_order: sources.DateOrder | None = None,
+        tz: str | None = None,
+        new_labels: bool = False,
+        dry_run: bool = False,
+    ) -> ImportedCodes:
+        """Lay codes that were made elsewhere on the study's photos, without asking.
+
+        Args:
+            file: A sample sheet that is filled in, a diary, or an export of the Oxford browser.
+            coder: Whose answers they are. These change no label. Without one they are corrections.
+            wearer: Whose photos, if the file does not say.
+            field: Take only this one. An export's `annotation` is then of it, not the activity.
+            date_order: "dmy" or "mdy", where the photos do not show how 01/02/2026 is meant.
+            tz: The zone that times in UTC were converted from; by default, the wearer's.
+            new_labels: Take labels that are not the field's, even if they look like slips.
+            dry_run: Only say what would be stored, and what it would replace.
+        """
+        how = Reading(wearer, date_order, tz and sources.check_zone(tz))
+        with self._workspace.reading() if dry_run else self._workspace.editing() as store:
+            chosen, path = field_called(store, field) if field else None, Path(file).expanduser()
+            return import_codes(
+                store, path, chosen, coder, how, new_labels=new_labels, dry_run=dry_run
+            )
 
     def sample(
         self,

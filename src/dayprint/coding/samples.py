@@ -6,15 +6,15 @@ from pathlib import Path
 import polars as pl
 
 from dayprint import sources
+from dayprint.coding.sheets import Reading, lay_codes
 from dayprint.errors import InputError
-from dayprint.fields import Field
+from dayprint.fields import Field, is_not_observed
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.read import read_timeline
 from dayprint.store import Store, Wearer, Which
 from dayprint.text import counted
 
 _COLUMNS = ("id", "wearer", "day", "model", "coded")
-_PATH = sources.comparable_names(pl.col("photo"))
 
 
 @dataclass(frozen=True)
@@ -42,35 +42,23 @@ def coded_sample(
         note = "Corrections mostly mark mistakes, so this understates agreement."
         return Sample(_in_one_spelling(photos, field), note)
 
-    sample = sources.read_coded_sample(
-        path,
-        field,
-        date_order=order,
-        declared=store.state.declared_labels,
-        zone_of=lambda name: store.wearers.one(name or wearer).clock.zone,
-    )
-    rows, matched = sample.rows.drop_nulls(field.name), []
-    for share in rows.partition_by("wearer") if "wearer" in rows else [rows]:
-        whose = store.wearers.one(share["wearer"][0] if "wearer" in share else wearer)
-        photos = _photos(store, whose, field).drop("coded")
-        codes = share.rename({field.name: "coded"})
-        found = _by_time(photos, codes, whose) if "stamp" in codes else _by_name(photos, codes)
-        matched.append(found.select(*_COLUMNS, "row"))
+    laid = lay_codes(store, path, (field,), Reading(wearer, order))
+    codes = laid.codes.select("id", "wearer", coded=field.name)
+    # Where the coder could see nothing, there is no label to agree with or to learn.
+    unseen = [label for label in codes["coded"].unique() if is_not_observed(label)]
+    matched = [
+        _photos(store, store.wearers.one(theirs["wearer"][0]), field)
+        .drop("coded")
+        .join(theirs.drop("wearer"), "id", maintain_order="left")
+        .select(_COLUMNS)
+        for theirs in codes.filter(~pl.col("coded").is_in(unseen)).partition_by("wearer")
+    ]
     if not any(part.height for part in matched):
         raise InputError(f"{path.name} matches no labelled photo with a coded {field.name}.")
-    photos = pl.concat(matched)
-    misses = rows.join(photos, "row", "anti")["row"].unique().sort()
-    notes = []
-    if len(misses):
-        notes.append(
-            f"Of {counted(rows['row'].n_unique(), 'coded row')} in {path.name}, {len(misses):,} "
-            f"match no labelled photo and are left out; the first is row {misses[0]}."
-        )
-    if sample.skipped.height:
-        file, reason = sample.skipped.select("file", "reason").row(0)
-        notes.append(f"{counted(sample.skipped.height, 'row')} cannot be read. {file}: {reason}.")
-    photos = photos.unique("id", keep="first", maintain_order=True)
-    return Sample(_in_one_spelling(photos, field), " ".join(notes), len(misses))
+    photos, notes = pl.concat(matched), laid.notes(path.name)
+    if left_out := codes.height - photos.height:
+        notes.append(f"Left out, as unusable or not observed: {counted(left_out, 'coded photo')}.")
+    return Sample(_in_one_spelling(photos, field), " ".join(notes), len(laid.misses))
 
 
 def _photos(store: Store, wearer: Wearer, field: Field) -> pl.DataFrame:
@@ -87,29 +75,6 @@ def _photos(store: Store, wearer: Wearer, field: Field) -> pl.DataFrame:
             coded=f"corrected_{field.name}",
         )
     )
-
-
-def _by_time(photos: pl.DataFrame, codes: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:
-    codes = sources.localise(codes, wearer.clock.zone).select(
-        "time", "row", "coded", ends=pl.col("time") + pl.duration(seconds=pl.col("span").clip(1))
-    )
-    matched = photos.sort("time").join_asof(codes.sort("time"), on="time")
-    return matched.filter(pl.col("time") < pl.col("ends"))
-
-
-def _by_name(photos: pl.DataFrame, codes: pl.DataFrame) -> pl.DataFrame:
-    """Coders write a whole path or a bare name. A name that several photos have says too little."""
-    codes = codes.select("row", "coded", name=_PATH, typed="photo")
-    if (twice := codes.filter(pl.col("coded").n_unique().over("name") > 1)).height:
-        raise InputError(f"{twice['typed'][0]} is coded in two ways.")
-    spellings = (_PATH, _PATH.str.split("/").list.last())
-    names = pl.concat(photos.with_columns(name=name) for name in spellings).unique(["id", "name"])
-    matched = names.join(codes, "name").sort("instant", "name")
-    if (shared := matched.filter(pl.col("id").n_unique().over("name") > 1)).height:
-        raise InputError(
-            f"Several photos are called {shared['typed'][0]}. Code by path or by time."
-        )
-    return matched
 
 
 def _in_one_spelling(photos: pl.DataFrame, field: Field) -> pl.DataFrame:

@@ -4,11 +4,12 @@ from dayprint.sources.captures import Captures, read_captures
 from dayprint.sources.clock import ClockShift, check_zone, localise, parse_shift, reset_clock
 from dayprint.sources.files import find_files, wearer_folders
 from dayprint.sources.shots import Hints
-from dayprint.sources.tables.coding import comparable_names, read_coded_sample, read_vocabulary
+from dayprint.sources.tables.coding import comparable_names, read_codes
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.label_tables import SKIPPED, LabelTable, read_label_table
 from dayprint.sources.tables.labels import label_key, unify_labels
 from dayprint.sources.tables.roster import Window, read_roster
+from dayprint.sources.tables.schemes import Dictionary, Vocabulary, read_scheme
 from dayprint.sources.tables.sheets import is_label_table
 from dayprint.sources.tables.times import parse_time
 from dayprint.sources.wearer_clock import Clock, ClockKind
@@ -20,8 +21,10 @@ __all__ = [
     "ClockKind",
     "ClockShift",
     "DateOrder",
+    "Dictionary",
     "Hints",
     "LabelTable",
+    "Vocabulary",
     "Window",
     "check_zone",
     "comparable_names",
@@ -32,10 +35,10 @@ __all__ = [
     "parse_shift",
     "parse_time",
     "read_captures",
-    "read_coded_sample",
+    "read_codes",
     "read_label_table",
     "read_roster",
-    "read_vocabulary",
+    "read_scheme",
     "reset_clock",
     "unify_labels",
     "wearer_folders",

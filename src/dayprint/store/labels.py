@@ -20,6 +20,11 @@ class Labels(Part):
         """Those that a person gives. They lie over the others, which are kept."""
         self._patch("corrections", rows)
 
+    def of_tables(self, field: Field) -> list[str]:
+        """Each label that a row of a label table has for this field, once."""
+        distinct = "SELECT DISTINCT json_extract(labels, ?) FROM photos WHERE file IS NULL"
+        return [label for (label,) in self._db.execute(distinct, (f'$."{field.name}"',)) if label]
+
     def pattern_names(self, wearer: Wearer) -> pl.DataFrame:
         """The `id` of each photo that was in a pattern when the user gave that a `name`."""
         named = (

@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from dayprint.errors import InputError
-from dayprint.fields import ACTIVITY, OBJECTS, own_field
-from dayprint.sources import comparable_names, read_coded_sample, read_vocabulary
+from dayprint.fields import ACTIVITY, own_field
+from dayprint.sources import comparable_names, read_codes, read_scheme
 
 POSTURE = own_field("posture")
 
@@ -13,7 +13,7 @@ POSTURE = own_field("posture")
 @pytest.fixture
 def sample(text):
     def read(content, field=ACTIVITY, **options):
-        return read_coded_sample(text("coded.csv", content), field, **options)
+        return read_codes(text("coded.csv", content), (field,), **options)
 
     return read
 
@@ -32,8 +32,7 @@ def test_a_sample_by_photo(sample):
         "Participant,File,time,Code\n7.0,a.jpg,soon,Sitting\n7,b.jpg,,NA\n7,c.jpg,,sitting\n7,,,x",
         POSTURE,
     )
-    assert read.rows.columns == ["row", "wearer", "photo", "posture"]
-    assert read.rows.rows() == [
+    assert read.rows["row", "wearer", "photo", "posture"].rows() == [
         (2, "7", "a.jpg", "Sitting"),
         (3, "7", "b.jpg", None),
         (4, "7", "c.jpg", "Sitting"),
@@ -48,11 +47,6 @@ def test_a_sample_by_time_knows_its_rows(sample):
     assert rows["row", "stamp", "span", "posture"].rows() == [
         (2, datetime(2026, 3, 2, 8, minute), 60, "lying") for minute in (0, 1)
     ]
-
-
-def test_a_sample_of_lists(sample):
-    rows = sample("photo,objects\na,Cup|bowl\nb,\nc,NA", OBJECTS).rows
-    assert rows["objects"].to_list() == [["bowl", "cup"], [], None]
 
 
 @pytest.mark.parametrize(
@@ -90,11 +84,11 @@ def test_a_path_is_known_however_it_was_pasted():
 )
 def test_every_label_of_a_vocabulary_counts(text, name, content):
     expected = {"None": ["a wall"], "sitting": ["a desk", "sitting"], "NA": ["NA"]}
-    assert read_vocabulary(text(name, content), POSTURE) == expected
+    assert read_scheme(text(name, content), POSTURE) == expected
 
 
 def test_a_vocabulary_that_cannot_be_read_says_why(text, tmp_path):
-    with pytest.raises(InputError, match="as UTF-8"):
-        read_vocabulary(text("v.txt", "café\nbar".encode("cp1252")), ACTIVITY)
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_scheme(text("v.txt", "café\nbar".encode("cp1252")), ACTIVITY)
     with pytest.raises(InputError, match="cannot be read"):
-        read_vocabulary(tmp_path / "missing.txt", ACTIVITY)
+        read_scheme(tmp_path / "missing.txt", ACTIVITY)

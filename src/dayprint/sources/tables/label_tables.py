@@ -22,6 +22,7 @@ from dayprint.sources.tables.labels import (
     without_unknown,
 )
 from dayprint.sources.tables.limits import check_rows
+from dayprint.sources.tables.oxford import around_their_photos
 from dayprint.sources.tables.sheets import Sheet, read_sheet
 from dayprint.sources.tables.summer_time import ZoneOf
 from dayprint.sources.tables.timing import TIME_COLUMNS, time_rows
@@ -51,6 +52,8 @@ class LabelTable:
     """Has the columns of `SKIPPED`. The wearer and the time are null where they cannot be read."""
     ignored: list[str]
     """The headers of the columns that were not used."""
+    is_export: bool = False
+    """Whether it is one of the Oxford browser's, whose times are the camera's own."""
 
 
 def read_label_table(
@@ -98,7 +101,7 @@ def timed_rows(
     try:
         rows = time_rows(cells, order, date, zone_of)
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+        raise type(error)(f"{path.name}: {error}") from None
     labels = labels_of(sheet.cells, fields, declared)
     if "usable" in sheet.cells:
         usable = without_unknown(sheet.cells["usable"])
@@ -111,10 +114,12 @@ def timed_rows(
         raise InputError(f"{path.name} has dates but no times of day. Add a time column.")
     lists = [field.name for field in fields if field.is_list and field.name in labels]
     if "end" in cells:
+        rows = around_their_photos(rows) if sheet.is_export else rows
         rows = in_minutes(rows, lists, partial(check_rows, path))
     else:
         rows = rows.with_columns(span=0.0)
-    return LabelTable(_finished(rows, lists), skipped, [*sheet.other_headers, *unused])
+    ignored = [*sheet.other_headers, *unused]
+    return LabelTable(_finished(rows, lists), skipped, ignored, sheet.is_export)
 
 
 def wearers_of(cells: pl.DataFrame) -> pl.Series:

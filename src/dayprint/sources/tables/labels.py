@@ -110,5 +110,5 @@ def _tidy(name: str) -> str:
 def label_key(name: str) -> str:
     """What the spellings of one label share."""
     words = unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split()
-    key = re.sub(" ?/ ?", "/", " ".join(words))
+    key = re.sub(" ?([/;]) ?", r"\1", " ".join(words))
     return re.sub(r"(?<=\w)\.$", "", key)

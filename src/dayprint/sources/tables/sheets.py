@@ -25,6 +25,8 @@ _CELLS_AT_ONCE = 200_000
 _INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 _JOINERS = "\u200c\u200d"
 """These matter inside Persian words and emoji, so they go only at the ends of a cell."""
+_PARQUET, _WORKBOOK, _OLD_WORKBOOK = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+"""How such files begin."""
 _ERROR_CELL = b' t="e"'
 
 
@@ -38,6 +40,8 @@ class Sheet:
     other_headers: list[str]
     is_typed: bool = False
     """In a workbook or a Parquet file, a date alone looks like its midnight."""
+    is_export: bool = False
+    """Whether it is one of the Oxford browser's."""
 
 
 def is_label_table(path: Path) -> bool:
@@ -57,12 +61,12 @@ def read_sheet(path: Path, spellings: Spellings, lists: Collection[str] = ()) ->
         check_size(path, path.stat().st_size)
         with path.open("rb") as file:
             magic = file.read(4)
-        if path.suffix.lower() in (".xls", ".ods") or magic == b"\xd0\xcf\x11\xe0":
+        if path.suffix.lower() in (".xls", ".ods") or magic == _OLD_WORKBOOK:
             raise InputError(f"Save {path.name} as xlsx or CSV UTF-8, without a password.")
-        read = {b"PAR1": _read_parquet, b"PK\x03\x04": _read_workbook}.get(magic, _read_text)
+        read = {_PARQUET: _read_parquet, _WORKBOOK: _read_workbook}.get(magic, _read_text)
         sheet = read(path, spellings)
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+        raise _unreadable(path, error) from None
     text = pl.exclude("row")
     # Most columns are plain ASCII, and need only trimming.
     is_ascii = sheet.cells.select((text.str.len_bytes() == text.str.len_chars()).all())
@@ -73,6 +77,30 @@ def read_sheet(path: Path, spellings: Spellings, lists: Collection[str] = ()) ->
     cells = cells.filter(pl.any_horizontal(text != ""))
     cells = cells.with_columns(pl.exclude("row", *lists).replace("", None))
     return Sheet(cells, sheet.other_headers, is_typed=read is not _read_text)
+
+
+def read_lines(path: Path, most: int) -> list[str] | None:
+    """Up to `most` of a text file's lines that are not empty; None for any other kind of table."""
+    try:
+        check_size(path, path.stat().st_size)
+        with path.open("rb") as file:
+            if file.read(4) in (_PARQUET, _WORKBOOK, _OLD_WORKBOOK):
+                return None
+        with path.open(encoding="utf-8-sig") as file:
+            lines = (line.strip() for line in iter(lambda: file.readline(_LONGEST_LINE), ""))
+            return list(islice((line for line in lines if line.strip(",;")), most))
+    except OSError as error:
+        raise _unreadable(path, error) from None
+    except UnicodeDecodeError:
+        raise _not_utf8(path) from None
+
+
+def _unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path} cannot be read: {error.strerror or error}.")
+
+
+def _not_utf8(path: Path) -> InputError:
+    return InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8 or xlsx.")
 
 
 @dataclass(frozen=True)
@@ -135,7 +163,7 @@ def _read_text(path: Path, spellings: Spellings) -> Sheet:
             rows = csv.reader(body, delimiter=mark, skipinitialspace=True, strict=True)
             return header.sheet(path, pl.concat(_text_batches(path, rows, header)))
     except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8 or xlsx.") from None
+        raise _not_utf8(path) from None
     except csv.Error as error:
         raise InputError(
             f"{path.name} has a stray quotation mark or an overlong cell, at or before line "

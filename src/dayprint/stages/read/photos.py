@@ -11,7 +11,7 @@ from dayprint.timeline import build_timeline
 
 _READ = (
     *CODE_COLUMNS,
-    *("key", "time_source", "camera", "state", "width", "height"),
+    *("key", "time_source", "camera", "state", "width", "height", "summer_shift"),
     *("unusable", "still", "change", "faces", "face_models"),
 )
 

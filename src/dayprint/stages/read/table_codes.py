@@ -18,6 +18,8 @@ from dayprint.store import CLOCK, Wearer
 CODE_COLUMNS = ("id", "source", "file", "photo", "span", *CLOCK)
 NEAREST_PHOTO = timedelta(seconds=60)
 """How far a single time may lie from its photo, since spreadsheets drop the seconds."""
+SAME_NAME_WITHIN = timedelta(hours=15)
+"""Cameras use a name again, so it counts only this near to a row's time."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def find_codes(
         [
             by_name,
             _by_single_time(photos, timed.filter(span=0)),
-            _within_entries(photos, timed.filter(pl.col("span") > 0)),
+            within_entries(photos, timed.filter(pl.col("span") > 0)),
         ]
     )
     day = (pl.col("time") - timedelta(hours=day_start_hour)).dt.date()
@@ -81,13 +83,12 @@ def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) ->
 
 
 def _by_name(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """Cameras use a name again, so it counts only within a day of the row's time."""
     apart = (pl.col("time") - pl.col("time_right")).abs()
     named = rows.select("row", "name", "time").sort("time")
     nearest = named.join_asof(
         photos, on="time", by="name", strategy="nearest", coalesce=False, check_sortedness=False
     )
-    return nearest.filter(apart < timedelta(hours=15)).sort(apart).select("id", "row")
+    return nearest.filter(apart < SAME_NAME_WITHIN).sort(apart).select("id", "row")
 
 
 def _by_single_time(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
@@ -108,7 +109,8 @@ def _by_single_time(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(part.select("id", "row") for part in (exact, in_minute, nearest))
 
 
-def _within_entries(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+def within_entries(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """The `id` of each photo that lies in the `span` of a `row`. Both are in order of `time`."""
     ends = pl.col("time") + pl.duration(microseconds=(pl.col("span") * 1e6).round())
     latest = photos.join_asof(rows.select("row", "time", ends=ends), on="time")
     return latest.filter(pl.col("time") < pl.col("ends")).select("id", "row")

@@ -1,0 +1,169 @@
+"""Take codes that were made elsewhere into the study, as corrections or as a coder's answers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from dayprint.coding.labels import codable, labels_of, probably_meant, spelled_as_known
+from dayprint.coding.sheets import Laid, Reading, lay_codes
+from dayprint.errors import InputError
+from dayprint.fields import Field, is_not_observed
+from dayprint.store import Store, Wearer, Which
+from dayprint.text import checked_name, counted, folded
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class ImportedCodes:
+    """What an import stored, or would store."""
+
+    coder: str | None
+    photos: int
+    codes: dict[str, int]
+    """How many there are for each field."""
+    rows: int
+    """Those of the file that have a code."""
+    unmatched: int
+    """Those of them that match no photo."""
+    replaced: pl.DataFrame
+    """Earlier corrections, or this coder's earlier answers, that give way to another label:
+    `wearer`, `field`, `earlier`, `label` and the number of `photos`."""
+    notes: list[str]
+
+
+def import_codes(
+    store: Store,
+    path: Path,
+    field: Field | None,
+    coder: str | None,
+    how: Reading,
+    *,
+    new_labels: bool,
+    dry_run: bool,
+) -> ImportedCodes:
+    """Only `field` is taken, if one is given. An empty cell leaves what the study has."""
+    coder = None if coder is None else _coder_called(store, coder)
+    known = codable(store)
+    wanted = (
+        (field,) if field else tuple(sorted(known.values(), key=lambda one: one.name != "activity"))
+    )
+    laid = lay_codes(store, path, wanted, how)
+    notes = laid.notes(path.name)
+    if not laid.rows:
+        raise InputError(f"{path.name} has no code filled in.")
+    usable = laid.codes.filter("usable")
+    if usable.is_empty():
+        raise InputError(_why_nothing_matches(path, laid))
+
+    parts = []
+    for name in (name for name in known if name in usable and usable[name].count()):
+        given = usable.select("id", "wearer", field=pl.lit(name), label=name).drop_nulls()
+        typed = given["label"].unique(maintain_order=True).to_list()
+        labels = labels_of(store, known[name])
+        spelling = spelled_as_known(typed, labels)
+        if new := [one for one in typed if one not in spelling and not is_not_observed(one)]:
+            # The Oxford browser's labels are picked from a menu, so none of them is a slip.
+            if not (new_labels or laid.table.is_export):
+                is_closed = coder is not None and name in store.state.schemes
+                _refuse_slips(path, laid, name, new, labels, is_closed=is_closed)
+            notes.append(f"New among the labels for {name}: {_some([repr(one) for one in new])}.")
+        parts.append(given.with_columns(pl.col("label").replace(spelling)))
+    codes, replaced = pl.concat(parts), []
+    for (name,), theirs in codes.partition_by("wearer", as_dict=True).items():
+        wearer = store.wearers.one(str(name))
+        replaced.append(theirs.join(_earlier(store, wearer, coder), ["id", "field"]))
+        if not dry_run:
+            _save(store, wearer, theirs, coder)
+    return ImportedCodes(
+        coder,
+        photos=usable.height,
+        codes={part["field"][0]: part.height for part in parts},
+        rows=laid.rows,
+        unmatched=len(laid.misses),
+        replaced=_counted_changes(pl.concat(replaced)),
+        notes=notes + _about_the_rest(laid, codes, coder),
+    )
+
+
+def _coder_called(store: Store, typed: str) -> str:
+    """Case and spacing do not count, or a slip of the finger would make a second coder."""
+    if not (name := checked_name(typed, "A coder's name")):
+        raise InputError("A coder's name cannot be empty.")
+    return next((one for one in store.answers.coders() if folded(one) == folded(name)), name)
+
+
+def _why_nothing_matches(path: Path, laid: Laid) -> str:
+    if laid.strangers:
+        hint = f"The study has no wearer called {_some(laid.strangers)}. Give --wearer."
+    elif laid.table.is_export:
+        hint = "Check --wearer, and give as --tz the zone of the computer that it was coded on."
+    else:
+        hint = "Check --wearer, and that its names or times are those of photos.csv."
+    rows = counted(laid.rows, "coded row")
+    return f"Of {rows} in {path.name}, none matches a usable photo. {hint}"
+
+
+def _refuse_slips(
+    path: Path, laid: Laid, name: str, new: list[str], labels: list[str], *, is_closed: bool
+) -> None:
+    """A coder keeps to the study's scheme. Elsewhere, only what looks like a slip is refused."""
+    faults = []
+    for label in new[:1000]:
+        meant = probably_meant(label, labels)
+        if meant or is_closed:
+            row = laid.table.rows.filter(pl.col(name) == label)["row"][0]
+            faults.append(f"{label!r} in row {row}" + (f" (is it {meant!r}?)" if meant else ""))
+    if faults:
+        raise InputError(
+            f"Nothing was imported. These in {path.name} are not among the labels for {name}: "
+            f"{_some(faults)}. Mend them, or give --new-labels if they are meant."
+        )
+
+
+def _earlier(store: Store, wearer: Wearer, coder: str | None) -> pl.DataFrame:
+    """`id`, `field` and the `earlier` label."""
+    if coder is not None:
+        return store.answers.of(wearer).filter(coder=coder).select("id", "field", earlier="label")
+    corrections = store.photos.read(wearer, Which.ALL, "id", corrections=codable(store).values())
+    return (
+        corrections.unpivot(index="id", variable_name="field", value_name="earlier")
+        .drop_nulls()
+        .with_columns(pl.col("field").str.strip_prefix("corrected_"))
+    )
+
+
+def _save(store: Store, wearer: Wearer, codes: pl.DataFrame, coder: str | None) -> None:
+    if coder is not None:
+        store.answers.save(codes.with_columns(coder=pl.lit(coder)))
+    else:
+        for (name,), part in codes.partition_by("field", as_dict=True).items():
+            store.labels.correct(part.select("id", pl.col("label").alias(str(name))))
+    store.wearers.touch_results(wearer)
+
+
+def _counted_changes(replaced: pl.DataFrame) -> pl.DataFrame:
+    change = ["wearer", "field", "earlier", "label"]
+    changed = replaced.filter(pl.col("earlier") != pl.col("label"))
+    return changed.group_by(change).len("photos").sort(change)
+
+
+def _about_the_rest(laid: Laid, codes: pl.DataFrame, coder: str | None) -> list[str]:
+    notes = []
+    if unusable := laid.codes.height - laid.codes["usable"].sum():
+        notes.append(
+            f"Left out, as dark or otherwise unusable: {counted(int(unusable), 'coded photo')}."
+        )
+    unseen = [label for label in codes["label"].unique() if is_not_observed(label)]
+    if unseen and coder is None:
+        photos = codes.filter(pl.col("label").is_in(unseen))["id"].n_unique()
+        notes.append(f"Coded as not observed, and so not worn time: {counted(photos, 'photo')}.")
+    if ignored := [name for name in laid.table.ignored if name != "duration"]:
+        notes.append(f"These columns are not used: {_some(ignored)}.")
+    return notes
+
+
+def _some(items: list[str]) -> str:
+    more = f", and {len(items) - _MOST_NAMED:,} more" if len(items) > _MOST_NAMED else ""
+    return ", ".join(items[:_MOST_NAMED]) + more

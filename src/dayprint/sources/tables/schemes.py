@@ -1,0 +1,132 @@
+"""A study's own scheme for a field: its labels, or a dictionary from another field's labels."""
+
+import csv
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from dayprint.errors import InputError
+from dayprint.fields import FIELDS, Field, Fields, given
+from dayprint.sources.tables.headers import header_key, headers_of
+from dayprint.sources.tables.labels import label_key, single_labels
+from dayprint.sources.tables.oxford import ANNOTATION, LEVELS, in_plain_words
+from dayprint.sources.tables.sheets import read_lines, read_sheet, visible_text
+
+MOST_ROWS = 2000
+
+_LABEL = "label code name category"
+_DESCRIPTION = "description prompt"
+_FINE = f"{ANNOTATION} fine finecode finelabel from"
+_COARSE = "coarse coarsecode coarselabel to"
+_LONGEST_LIST = 50 * MOST_ROWS
+"""Lines. A spreadsheet may write many empty ones."""
+
+Vocabulary = dict[str, list[str]]
+"""The descriptions of each label."""
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    of: str | None
+    """The field of the fine codes, if the file names it."""
+    coarse: dict[str, str]
+    """By fine code."""
+
+
+def read_scheme(path: Path, field: Field, others: Fields = ()) -> Vocabulary | Dictionary:
+    """From a table, or a list of labels. A dictionary may head its fine codes with `others`."""
+    of_fields = " ".join(headers_of(one) for one in given(FIELDS) if not one.is_list)
+    # Oxford heads the columns of a dictionary with several schemes `label:Walmsley2020`.
+    own = f"label{header_key(field.name)} {headers_of(field)}"
+    spellings = {
+        "label": f"{own.split()[0]} {_LABEL} {own} {_COARSE} {of_fields} {ANNOTATION}",
+        "description": _DESCRIPTION,
+    }
+    cells = _without_header(path, set(" ".join([*spellings.values(), _FINE]).split()))
+    if cells is None:
+        fine = {one.name: header_key(one.name) for one in others} | {ANNOTATION: _FINE}
+        sheet = read_sheet(path, spellings | {f"of {name}": fine[name] for name in fine})
+        cells = sheet.cells
+        if several := [name for name in sheet.other_headers if name.lower().startswith("label:")]:
+            _require_choice(path, cells, several)
+    if "label" not in cells or cells.height > MOST_ROWS:
+        raise InputError(f"{path.name} needs a label column, and up to {MOST_ROWS:,} rows.")
+    for column in cells.columns:
+        is_fine = column.startswith("of ") and not cells[column].equals(cells["label"])
+        if is_fine and "description" not in cells:
+            return _dictionary(path, cells, column, field)
+    return _vocabulary(path, cells, field)
+
+
+def _vocabulary(path: Path, cells: pl.DataFrame, field: Field) -> Vocabulary:
+    vocabulary: Vocabulary = {}
+    for label, row in zip(_as_labels(cells["label"], field), cells.to_dicts(), strict=True):
+        if label:
+            vocabulary.setdefault(label, []).append(row.get("description") or in_plain_words(label))
+    if len(vocabulary) < 2:
+        raise InputError(f"{path.name} needs at least two labels to choose between.")
+    return vocabulary
+
+
+def _dictionary(path: Path, cells: pl.DataFrame, column: str, field: Field) -> Dictionary:
+    coarse: dict[str, str] = {}
+    by_key: dict[str, str] = {}
+    for fine, label in zip(cells[column], _as_labels(cells["label"], field), strict=True):
+        if fine and label:
+            if (earlier := by_key.setdefault(label_key(fine), label)) != label:
+                raise InputError(f"{path.name} maps {fine!r} to both {earlier!r} and {label!r}.")
+            coarse[fine] = label
+    if not coarse:
+        raise InputError(f"{path.name} maps no code to a label.")
+    of = column.removeprefix("of ")
+    return Dictionary(None if of == ANNOTATION else of, coarse)
+
+
+def _require_choice(path: Path, cells: pl.DataFrame, headers: list[str]) -> None:
+    if f"of {ANNOTATION}" in cells and cells["label"].equals(cells[f"of {ANNOTATION}"]):
+        names = ", ".join(header.partition(":")[2] for header in headers)
+        raise InputError(f"{path.name} has the schemes {names}. Name one of them with --field.")
+
+
+def _as_labels(written: pl.Series, field: Field) -> pl.Series:
+    """In a scheme, even `none` is a label."""
+    return single_labels(written.alias(field.name), {field.name: written.drop_nulls().to_list()})
+
+
+def _without_header(path: Path, headers: set[str]) -> pl.DataFrame | None:
+    """The cells of a file with a label on each line, or None if it is a table."""
+    lines = read_lines(path, _LONGEST_LIST)
+    if lines is None:
+        return None
+    if path.suffix.lower() == ".txt":
+        pairs = [line.partition(":")[::2] for line in lines]
+    else:
+        # As in the Oxford browser, whatever follows a comma is no part of the label.
+        rows = [next(csv.reader([line[:100_000]], skipinitialspace=True)) for line in lines]
+        have_more = sum(any(row[1:]) and LEVELS not in row[0] for row in rows)
+        if have_more * 2 > len(rows) or _has_header(lines, headers):
+            return None
+        pairs = [(row[0].rstrip(LEVELS), "") for row in rows]
+    cells = pl.DataFrame(pairs, {"label": pl.String, "description": pl.String}, orient="row")
+    return cells.with_columns(visible_text(pl.all()))
+
+
+def _has_header(lines: list[str], headers: set[str]) -> bool:
+    """`activity;description` is one. `activity;indoor;running`, among its like, is a label."""
+    split = str.maketrans(",\t|", LEVELS * 3)
+    rows = [[*filter(None, map(header_key, line.translate(split).split(LEVELS)))] for line in lines]
+    uses = Counter(key for row in rows for key in set(row))
+    for number, row in enumerate(rows):
+        known = headers.intersection(row)
+        is_first_of_its_kind = number == 0 and any(uses[key] == 1 for key in known)
+        if (
+            len(known) > 1
+            or is_first_of_its_kind
+            or known.intersection(row[:1]) & {"label", "code"}
+        ):
+            return True
+        if known and len(row) == 1 and number < 3:  # Below a title.
+            return True
+    return False
