@@ -24,7 +24,10 @@ app = typer.Typer(no_args_is_help=True, help="Label with your own scheme, and me
 DEFAULT_FIELD = "activity"  # Spelled out, since `--help` must not wait for dayprint.fields.
 Field = Annotated[str, typer.Option(metavar="NAME", help="activity, scene, or one of your own.")]
 Sample = Annotated[
-    Path | None, typer.Argument(help="A table that you coded; by default, the app's corrections.")
+    Path | None, typer.Argument(help="A table that you coded; by default, answers or corrections.")
+]
+Coders = Annotated[
+    list[str] | None, typer.Option("--coder", metavar="NAME", help="Only this one's; repeatable.")
 ]
 
 
@@ -121,20 +124,24 @@ def sample(
 def agreement(
     sample: Sample = None,
     field: Field = DEFAULT_FIELD,
+    coders: Coders = None,
     study: StudyOption = DEFAULT_STUDY,
     wearer: WearerOption = None,
     date_order: DateOrderOption = None,
 ) -> None:
-    """Cohen's kappa and the confusion table, between your coding and the model's."""
+    """Kappa, and accuracy by label: between your coding and the model's, or two coders'."""
     about: dict[str, Any] = {"field": field, "wearer": wearer, "date_order": date_order}
     with opened(study) as opened_study:
-        _show("Uncorrected labels", opened_study.codes.agreement(sample, **about))
+        found = opened_study.codes.agreement(sample, coders=coders or (), **about)
+    for one in filter(None, [found.between_coders, found]):
+        _show(f"Between {' and '.join(one.coders)}" if one.coders else "Uncorrected labels", one)
 
 
 @app.command()
 def fit(
     sample: Sample = None,
     field: Field = DEFAULT_FIELD,
+    coders: Coders = None,
     apply: Annotated[bool, typer.Option(help="Relabel the study with it.")] = True,
     study: StudyOption = DEFAULT_STUDY,
     wearer: WearerOption = None,
@@ -143,7 +150,7 @@ def fit(
     """Learn your codes from a sample, scored on held-out wearers or days."""
     about: dict[str, Any] = {"field": field, "wearer": wearer, "date_order": date_order}
     with opened(study) as opened_study:
-        fitted = opened_study.codes.fit(sample, apply=apply, **about)
+        fitted = opened_study.codes.fit(sample, coders=coders or (), apply=apply, **about)
     _show("Uncorrected labels before", fitted.before, confusion=False)
     _show(f"The classifier, on held-out {fitted.held_out_by}s", fitted.classifier)
     print("Relabelled." if apply else "Nothing was relabelled.")
@@ -153,7 +160,13 @@ def _show(title: str, found: "Agreement", *, confusion: bool = True) -> None:
     from dayprint.cli.console import say, show
 
     kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
+    if found.low is not None:
+        kappa += f" (95% interval {found.low:.2f} to {found.high:.2f}, by {found.clustered_by})"
     photos = counted(found.photos, "photo")
     say(f"{title}: kappa {kappa}, {found.accuracy:.0%} agree, on {photos}. {found.note}")
     if confusion:
+        first, second = found.coders if len(found.coders) == 2 else ("first", "second")
+        sides = f"{second} against {first}" if found.coders else "the model against the codes"
         show(found.confusion)
+        say(f"By label, {sides}. Minutes are of a day like these photos.")
+        show(found.by_label)

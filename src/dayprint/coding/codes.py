@@ -1,18 +1,19 @@
 """`study.codes`: label with a study's own scheme, and measure agreement with people's coding."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from dayprint import fields, sources
-from dayprint.coding.agreement import Agreement, agreement
-from dayprint.coding.classifier import held_out_labels, learn
+from dayprint.coding.agreement import Agreement, between_coders, with_the_model
+from dayprint.coding.classifier import Fit, cross_fit, learn, lessons, score
 from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.importing import ImportedCodes, import_codes
 from dayprint.coding.labels import field_called, labels_of
-from dayprint.coding.samples import Sample, coded_sample
+from dayprint.coding.samples import coded_sample
 from dayprint.coding.sheets import Reading
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, FIELDS, Field
@@ -22,15 +23,6 @@ from dayprint.vision.labels import best_labels, embed_prompts
 from dayprint.workspace import Workspace
 
 _CHUNK = 4096
-
-
-@dataclass(frozen=True)
-class Fit:
-    held_out_by: str
-    """`wearer`, or `day` where the sample has one wearer."""
-    classifier: Agreement
-    before: Agreement
-    """That of the labels which the classifier replaces, without anyone's corrections."""
 
 
 class Codes:
@@ -125,7 +117,7 @@ class Codes:
             seed: Makes the draw repeatable.
         """
         with self._workspace.editing() as store:
-            names = [_named(store, field).name] if field else usual_fields(store)
+            names = [field_called(store, field).name] if field else usual_fields(store)
             sheet = draw_sample(store, size, names, seed)
             if out is not None:
                 write_sheet(sheet, Path(out).expanduser())
@@ -138,21 +130,28 @@ class Codes:
         field: str = ACTIVITY.name,
         wearer: str | None = None,
         date_order: sources.DateOrder | None = None,
+        coders: str | Sequence[str] = (),
     ) -> Agreement:
-        """Compare the model's uncorrected labels with a person's.
+        """Compare the model's uncorrected labels with people's, or coders with each other.
 
         Args:
-            sample: A table of coded photos or times; by default, the study's corrections.
+            sample: A table of coded photos or times; by default, the coders' answers, or if there
+                are none, the study's corrections.
             field: Which label.
             wearer: Whose, if the sample does not say.
             date_order: "dmy" or "mdy": how the sample means 01/02/2026.
+            coders: One, to compare with the model; or several, to compare with each other.
         """
+        names = [coders] if isinstance(coders, str) else coders
         with self._workspace.reading() as store:
-            chosen = _field(store, field)
-            coded = coded_sample(
-                store, Path(sample) if sample else None, chosen, wearer, date_order
-            )
-            return _with_the_model(store, chosen, coded)
+            chosen, path = field_called(store, field), Path(sample) if sample else None
+            coded = coded_sample(store, path, chosen, Reading(wearer, date_order), names)
+            between = between_coders(coded)
+            if len(names) < 2:
+                return replace(with_the_model(store, chosen, coded), between_coders=between)
+            if between is None:
+                raise InputError(f"No two of these coders gave one photo its {chosen.name}.")
+            return between
 
     def fit(
         self,
@@ -161,47 +160,33 @@ class Codes:
         field: str = ACTIVITY.name,
         wearer: str | None = None,
         date_order: sources.DateOrder | None = None,
+        coders: str | Sequence[str] = (),
         apply: bool = True,
     ) -> Fit:
         """Learn the sample's codes, and score them on held-out wearers or days.
 
         Args:
-            sample: As for `agreement`, like `field`, `wearer` and `date_order`.
+            sample: A table as for `agreement`, like `field`, `wearer` and `date_order`; by default,
+                the coders' answers and the study's corrections.
+            coders: Learn from the answers of these alone.
             apply: Whether to relabel the study with what was learnt.
         """
+        names, how = [coders] if isinstance(coders, str) else coders, Reading(wearer, date_order)
         with self._workspace.editing() if apply else self._workspace.reading() as store:
-            chosen = _field(store, field)
-            coded = coded_sample(
-                store, Path(sample) if sample else None, chosen, wearer, date_order
-            )
-            photos = coded.photos
-            # Neighbouring photos are near copies, so holding out single photos would flatter.
-            unit = "wearer" if photos["wearer"].n_unique() > 1 else "day"
-            if photos[unit].n_unique() < 2 or photos["coded"].n_unique() < 2:
-                need = "To be scored, a sample needs two codes, and two wearers or days."
-                raise InputError(f"{need} {coded.note}".strip())
-            held_out = held_out_labels(store, chosen, photos, unit)
-            before = _with_the_model(store, chosen, coded)
+            chosen, path = _field(store, field), Path(sample) if sample else None
+            coded = coded_sample(store, path, chosen, how, names, with_corrections=True)
+            fitted = score(store, chosen, coded)
             if apply:
-                scheme = learn(store.embeddings.read(photos["id"]), photos["coded"].to_numpy())
-                _relabel(store, chosen, scheme)
-            return Fit(unit, agreement(held_out, coded.note, coded.unmatched), before)
+                _relabel(store, chosen, learn(store, lessons(coded)))
+                if store.state.draw_rates:  # A later draw owes nothing to what was learnt.
+                    cross_fit(store, chosen, lessons(coded))
+            return fitted
 
 
 def _field(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
     if store.state.is_erased or not store.photos.any_file():
         raise InputError("Own codes need photos, with embeddings that are not erased.")
-    return _named(store, typed, may_be_new=may_be_new)
-
-
-def _named(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
-    name = "_".join(typed.lower().replace("-", " ").split())
-    codable = {one.name: one for one in fields.given(store.state.fields) if not one.is_list}
-    if name in codable:
-        return codable[name]
-    if may_be_new:
-        return fields.own_field(name)
-    raise InputError(f"Own codes are for the fields {', '.join(codable)}, not {typed!r}.")
+    return field_called(store, typed, may_be_new=may_be_new)
 
 
 def _relabel(store: Store, field: Field, scheme: Scheme | None) -> None:
@@ -216,12 +201,3 @@ def _relabel(store: Store, field: Field, scheme: Scheme | None) -> None:
             store.labels.set(photos.with_columns(pl.lit(labels, pl.String).alias(field.name)))
         store.wearers.note_read(wearer, None)
         store.wearers.touch_results(wearer)
-
-
-def _with_the_model(store: Store, field: Field, coded: Sample) -> Agreement:
-    notes = [coded.note]
-    if store.state.schemes.get(field.name, {}).get("origin") == "classifier":
-        notes.append(
-            "The labels come from a classifier: this flatters it if it was fitted on these photos."
-        )
-    return agreement(coded.photos, " ".join(filter(None, notes)), coded.unmatched)

@@ -37,7 +37,6 @@ __all__ = [
     "parse_shift",
     "parse_time",
     "read_captures",
-    "read_coded_sample",
     "read_codes",
     "read_design",
     "read_label_table",

@@ -1,6 +1,6 @@
 """Survey sampling of worn time: draw photos, and learn from their codes what all of them show."""
 
-from dayprint.survey.answers import verdicts, with_chances
+from dayprint.survey.answers import is_unseen, pairs_of_coders, verdicts, with_chances
 from dayprint.survey.drawing import chances_by_round, draw_round
 from dayprint.survey.kappa import kappa
 from dayprint.survey.minutes import estimate_minutes
@@ -15,7 +15,9 @@ __all__ = [
     "describe_sample",
     "draw_round",
     "estimate_minutes",
+    "is_unseen",
     "kappa",
+    "pairs_of_coders",
     "verdicts",
     "with_chances",
 ]

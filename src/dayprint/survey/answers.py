@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from dayprint.fields import is_not_observed
 from dayprint.survey.drawing import chances_by_round
 
 
@@ -20,6 +21,22 @@ def verdicts(answers: pl.DataFrame) -> pl.DataFrame:
         .with_columns(pl.col("share") / pl.col("share").sum().over("id"))
         .sort("id", "label")
     )
+
+
+def pairs_of_coders(answers: pl.DataFrame) -> pl.DataFrame:
+    """What a `coder` and an `other` said of a photo, as `coded` and `model`, for `kappa`."""
+    own = answers.filter(~pl.col("is_settled"))
+    return (
+        own.select("id", "coder", coded="label")
+        .join(own.select("id", other="coder", model="label"), "id")
+        .filter(pl.col("coder") < pl.col("other"))
+        .with_columns(share=1 / pl.len().over("id"))
+    )
+
+
+def is_unseen(labels: pl.Series) -> pl.Series:
+    """Whether each says that nothing could be observed."""
+    return labels.is_in([label for label in labels.unique() if is_not_observed(label)])
 
 
 def with_chances(photos: pl.DataFrame, coded: pl.Series, rates: Sequence[float]) -> pl.DataFrame:

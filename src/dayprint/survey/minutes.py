@@ -3,7 +3,8 @@
 import numpy as np
 import polars as pl
 
-from dayprint.survey.estimator import Coded, Photos, estimate_shares
+from dayprint.survey.answers import is_unseen
+from dayprint.survey.estimator import Coded, Photos, Shares, estimate_shares
 
 FEWEST_CODED = 2
 NOT_DRAWN = "photos were added after the draw, and the sample must be topped up"
@@ -19,22 +20,32 @@ def estimate_minutes(photos: pl.DataFrame, codes: pl.DataFrame, days: int) -> pl
     `codes` are `verdicts`.
     """
     sample = photos.filter("is_coded")
-    codes = codes.join(sample.select("id").with_row_index("row"), "id")
+    codes = codes.join(sample, "id", "semi")
     by_model = photos.group_by(label="model").agg(minutes_model=pl.col("seconds").sum() / 60 / days)
     named = pl.concat([by_model["label"], photos["predicted"].unique(), codes["label"]])
     labels = named.drop_nulls().unique().sort()
     rows = labels.to_frame().join(by_model, "label", "left", maintain_order="left")
     if by_model["label"].count():  # A field that only coders gave has no model minutes, not 0.
         rows = rows.with_columns(pl.col("minutes_model").fill_null(0))
-    rows = rows.with_columns(photos_coded=sample.height)
+    rows = rows.with_columns(days=days, photos_coded=sample.height)
 
     if note := _why_not(photos):
-        return rows.with_columns(
-            **dict.fromkeys(_CORRECTED, pl.lit(None, pl.Float64)), note=pl.lit(note)
-        )
-    # One more column, which no code is in, stands for photos that the model gave no label.
+        rows = rows.with_columns(**dict.fromkeys(_CORRECTED, pl.lit(None, pl.Float64)))
+    else:
+        found = _shares(photos, codes, labels)
+        worn = float(photos["seconds"].sum()) / 60 / days
+        figures = (worn * found.share, worn * found.low, worn * found.high, found.more_to_halve)
+        rows = rows.hstack(pl.DataFrame(list(figures), _CORRECTED, orient="col").head(len(labels)))
+    # Time in which coders saw nothing is taken from the labels, and is no label itself.
+    return rows.filter(~is_unseen(labels)).with_columns(note=pl.lit(note, pl.String))
+
+
+def _shares(photos: pl.DataFrame, codes: pl.DataFrame, labels: pl.Series) -> Shares:
+    """One more entry, which no code is in, stands for photos that the model gave no label."""
+    sample = photos.filter("is_coded")
+    rows = codes.join(sample.select("id").with_row_index("row"), "id")
     matrix = np.zeros((sample.height, len(labels) + 1))
-    matrix[codes["row"].to_numpy(), _numbered(codes["label"], labels)] = codes["share"].to_numpy()
+    matrix[rows["row"].to_numpy(), _numbered(rows["label"], labels)] = rows["share"].to_numpy()
     coded = Coded(
         **vars(_as_arrays(sample, labels)),
         codes=matrix,
@@ -42,15 +53,7 @@ def estimate_minutes(photos: pl.DataFrame, codes: pl.DataFrame, days: int) -> pl
         coded_share=sample["coded_share"].to_numpy(),
     )
     skipped = _as_arrays(photos.filter("is_skipped"), labels)
-    found = estimate_shares(_as_arrays(photos, labels), coded, skipped)
-    worn = float(photos["seconds"].sum()) / 60 / days
-    return rows.with_columns(
-        minutes=worn * found.share[:-1],
-        low=worn * found.low[:-1],
-        high=worn * found.high[:-1],
-        photos_to_halve=found.more_to_halve[:-1],
-        note=pl.lit(None, pl.String),
-    )
+    return estimate_shares(_as_arrays(photos, labels), coded, skipped)
 
 
 def _why_not(photos: pl.DataFrame) -> str | None:

@@ -4,24 +4,22 @@ from typing import Any
 
 import polars as pl
 
-from dayprint.survey.answers import verdicts
+from dayprint.survey.answers import is_unseen, pairs_of_coders, verdicts
 from dayprint.survey.kappa import kappa
 
 
 def describe_sample(drawn: pl.DataFrame, answers: pl.DataFrame) -> dict[str, Any]:
     """`drawn` are photos as for `estimate_minutes`, and `answers` are theirs, with the `coder`."""
     when, own = drawn.select("id", "wearer", "day", "time"), answers.filter(~pl.col("is_settled"))
-    between = (
-        own.select("id", "coder", coded="label")
-        .join(own.select("id", other="coder", model="label"), "id")
-        .filter(pl.col("coder") < pl.col("other"))
-        .with_columns(share=1 / pl.len().over("id"))
-    )
-    predicted = drawn.select("id", model="predicted").drop_nulls()
-    with_model = verdicts(answers).rename({"label": "coded"}).join(predicted, "id")
+    between, codes = pairs_of_coders(answers), verdicts(answers).rename({"label": "coded"})
+    unseen, predicted = is_unseen(codes["coded"]), drawn.select("id", model="predicted")
+    with_model = codes.filter(~unseen).join(predicted.drop_nulls(), "id")
     row: dict[str, Any] = {
+        "drawn": drawn.height,
         "coded": drawn["is_coded"].sum(),
         "skipped": drawn["is_skipped"].sum(),
+        "not_observed": codes.filter(unseen)["id"].n_unique(),
+        "cross_fitted": drawn["is_cross_fitted"].any(),
         "coders": own["coder"].n_unique(),
         "coded_twice": between["id"].n_unique(),
         "settled": answers["is_settled"].sum(),

@@ -81,10 +81,8 @@ def read_tables(places: list[Path], fields: Fields) -> Tables:
     return {name: read_table(places, name, fields) for name in cached}
 
 
-def read_worn_photos(place: Path, labels: list[str]) -> pl.DataFrame:
-    """The photos of a wearer's timeline that stand for any time, with these of its columns."""
-    columns = ["id", "day", "time", "seconds", *labels]
-    return _read(place, "timeline", columns).filter(pl.col("seconds") > 0)
+def read_timeline_columns(place: Path, columns: list[str]) -> pl.DataFrame:
+    return _read(place, "timeline", columns)
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:

@@ -9,44 +9,49 @@ from pathlib import Path
 import polars as pl
 
 from dayprint import sources, survey
-from dayprint.fields import is_not_observed
 from dayprint.schema import Tables
-from dayprint.stages.analyse.cache import read_table, read_worn_photos
+from dayprint.stages.analyse.cache import read_table, read_timeline_columns
 from dayprint.stages.analyse.design import design_of_days
 from dayprint.store import Store, Wearer
 
 
 def estimate_tables(store: Store, wearers: list[Wearer], places: list[Path]) -> Tables:
     """`estimates` and `samples`, of these wearers, whose results lie in `places`."""
-    tables = {name: [table.conform()] for name, table in survey.TABLES.items()}
+    estimates, samples = [survey.ESTIMATES.conform()], [survey.SAMPLES.conform()]
     asked, answers = store.draws.questions(), store.draws.answers()
-    in_sample = {*asked["field"], *answers["field"]}
+    in_sample = {*asked["field"], *answers["field"]} if wearers else set()
     kinds = [one.name for one in store.state.fields if one.name in in_sample]
-    if kinds and wearers:
-        photos = _worn_photos(store, wearers, places, kinds)
-        groups = list(_groups_of_days(store, places))
-    for kind in kinds if wearers else []:
-        ours, theirs = _of_one_kind(store, photos, answers, kind)
-        codes = survey.verdicts(theirs)
+    groups = list(_groups_of_days(store, places)) if kinds else []
+    for kind in kinds:
+        each = (_worn_photos(store, *one, kind) for one in zip(wearers, places, strict=True))
+        photos, theirs = _with_answers(store, pl.concat(each), answers.filter(field=kind), kind)
         for by, group, days in groups:
-            within = ours.join(days, ["wearer", "day"], "semi", maintain_order="left")
-            rows = survey.estimate_minutes(within, codes, days.height).with_columns(
-                group=pl.lit(group), by=pl.lit(by), kind=pl.lit(kind), days=days.height
-            )
-            # Time in which coders saw nothing is taken from the labels, and is no label itself.
-            rows = rows.filter(~_is_unseen(rows["label"]))
-            tables["estimates"].append(survey.ESTIMATES.conform(rows))
-        drawn = ours.drop_nulls("round")
-        row = survey.describe_sample(drawn, theirs) | {
-            "kind": kind,
-            "drawn": drawn.filter(
-                pl.col("is_coded") | pl.col("id").is_in(asked.filter(field=kind)["id"].implode())
-            ).height,
-            "not_observed": codes.filter(_is_unseen(codes["label"]))["id"].n_unique(),
-            "cross_fitted": ours["is_cross_fitted"].any(),
-        }
-        tables["samples"].append(survey.SAMPLES.conform(pl.DataFrame([row])))
-    return {name: pl.concat(parts) for name, parts in tables.items()}
+            within = photos.join(days, ["wearer", "day"], "semi", maintain_order="left")
+            rows = survey.estimate_minutes(within, survey.verdicts(theirs), days.height)
+            named = {"group": pl.lit(group), "by": pl.lit(by), "kind": pl.lit(kind)}
+            estimates.append(survey.ESTIMATES.conform(rows.with_columns(**named)))
+        is_asked = pl.col("id").is_in(asked.filter(field=kind)["id"].implode())
+        row = survey.describe_sample(photos.filter(is_asked | pl.col("is_coded")), theirs)
+        samples.append(survey.SAMPLES.conform(pl.DataFrame([row | {"kind": kind}])))
+    return {"estimates": pl.concat(estimates), "samples": pl.concat(samples)}
+
+
+def with_predictions(store: Store, wearer: Wearer, photos: pl.DataFrame, kind: str) -> pl.DataFrame:
+    """A timeline's photos as `dayprint.survey` wants them, with what is stored of their draw.
+
+    `model` is the uncorrected label, and `predicted` one that owes nothing to the photo's codes.
+    """
+    fitted = store.schemes.cross_fitted(wearer, kind).select("id", predicted="label")
+    is_cross_fitted, model = pl.col("id").is_in(fitted["id"].implode()), pl.col(f"first_{kind}")
+    return (
+        photos.select("id", "day", "time", "seconds", model=model, wearer=pl.lit(wearer.name))
+        .join(fitted, "id", "left", maintain_order="left")
+        .with_columns(
+            predicted=pl.when(is_cross_fitted).then("predicted").otherwise("model"),
+            is_cross_fitted=is_cross_fitted,
+        )
+        .join(store.draws.drawable(wearer), "id", "left", maintain_order="left")
+    )
 
 
 def study_spelling(in_study: pl.Series, given: pl.Series, field: str) -> dict[str, str]:
@@ -57,34 +62,16 @@ def study_spelling(in_study: pl.Series, given: pl.Series, field: str) -> dict[st
     return {label: preferred.get(shared, shared) for label, shared in common.items()}
 
 
-def _worn_photos(
-    store: Store, wearers: list[Wearer], places: list[Path], kinds: list[str]
-) -> pl.DataFrame:
-    """By wearer and time, with their chances, and `first_<kind>` and `fitted_<kind>` labels."""
-    each = []
-    for wearer, place in zip(wearers, places, strict=True):
-        photos = read_worn_photos(place, [f"first_{kind}" for kind in kinds])
-        photos = photos.join(store.draws.drawable(wearer), "id", "left", maintain_order="left")
-        for kind in kinds:
-            fitted = store.schemes.cross_fitted(wearer, kind).select(
-                "id", pl.struct("label").alias(f"fitted_{kind}")
-            )
-            photos = photos.join(fitted, "id", "left", maintain_order="left")
-        each.append(photos.with_columns(wearer=pl.lit(wearer.name)))
-    return pl.concat(each)
+def _worn_photos(store: Store, wearer: Wearer, place: Path, kind: str) -> pl.DataFrame:
+    timeline = read_timeline_columns(place, ["id", "day", "time", "seconds", f"first_{kind}"])
+    return with_predictions(store, wearer, timeline.filter(pl.col("seconds") > 0), kind)
 
 
-def _of_one_kind(
+def _with_answers(
     store: Store, photos: pl.DataFrame, answers: pl.DataFrame, kind: str
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The photos and their answers, as `dayprint.survey` wants them."""
-    fitted, model = pl.col(f"fitted_{kind}"), pl.col(f"first_{kind}")
-    photos = photos.with_columns(
-        model=model,
-        predicted=pl.when(fitted.is_null()).then(model).otherwise(fitted.struct.field("label")),
-        is_cross_fitted=fitted.is_not_null(),
-    )
-    answers = answers.filter(field=kind).join(photos, "id", "semi")
+    """The photos with their chances, and their answers, in one spelling."""
+    answers = answers.join(photos, "id", "semi")
     given = pl.concat([answers["label"], photos["predicted"].unique()])
     spelling = study_spelling(photos["model"], given, kind)
     photos = photos.with_columns(pl.col("model", "predicted").replace(spelling))
@@ -105,7 +92,3 @@ def _groups_of_days(
     for by in store.state.settings.compare.columns:
         for (group,), theirs in design.drop_nulls(by).sort(by).group_by(by, maintain_order=True):
             yield by, str(group), theirs
-
-
-def _is_unseen(labels: pl.Series) -> pl.Series:
-    return pl.Series([is_not_observed(label) for label in labels], dtype=pl.Boolean)
