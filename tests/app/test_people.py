@@ -93,6 +93,7 @@ def test_a_likely_merge_is_suggested_and_made(enter, press, intel_study):
 
 
 def test_a_person_is_forgotten(enter, press, intel_study):
+    intel_study.people.mark("P001", "company", wearer="first")  # She is taken for a picture.
     page = enter(intel_study, SHEET)
     page.get_by_role("button", name="Forget this person").click()
     page.get_by_label("Only where they are recognised: 11 photos").check()

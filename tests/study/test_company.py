@@ -37,6 +37,7 @@ def test_the_methods_name_the_grouping_that_was_used_before_erasure(tmp_path):
 
 def test_basic_gives_each_days_people_and_nothing_across_days(basic_study):
     basic_study.people.name("P001", "the astronaut")
+    basic_study.people.mark("P001", "company")  # She is taken for the picture that she is.
     basic_study.run(settings={"valid_hours": 0})
     days, social = basic_study.table("days"), basic_study.table("social")
     assert days.select("people", "new_people", "recurring_people").rows() == [(1, None, None)]
