@@ -33,11 +33,13 @@ def test_one_day_worked_out_by_hand(analysed, diary, show):
 def test_gaps_are_drawn_where_they_are(analysed, diary, show, page):
     rows = diary(0, activity=DOINGS)
     show(analysed(rows[:25] + rows[48:]))
-    spans = page.locator(".track .worn").evaluate_all(
-        "all => all.map(one => [one.title, one.style.left, one.style.width])"
-    )
+    assert page.locator(".worn").all_text_contents() == ["08:00–10:00", "12:00–14:00"]
     # The clock runs from 08:00 to 15:00, since the last row opens a slot at 14:00.
-    assert spans == [["08:00–10:00", "0%", "28.57%"], ["12:00–14:00", "57.14%", "28.57%"]]
+    track = page.locator(".coverage-figure .track").bounding_box()
+    hour = track["width"] / 7
+    bars = [one.bounding_box() for one in page.locator(".worn").all()]
+    hours = [length / hour for bar in bars for length in (bar["x"] - track["x"], bar["width"])]
+    assert hours == pytest.approx([0, 2, 4, 2], abs=0.005)
 
 
 def test_a_diary_is_worn_for_the_times_it_states(analysed, show, page):
@@ -46,7 +48,7 @@ def test_a_diary_is_worn_for_the_times_it_states(analysed, show, page):
         {"start": f"2026-03-02 {a}", "end": f"2026-03-02 {b}", "activity": "x"} for a, b in hours
     ]
     show(analysed(rows))
-    spans = page.locator(".track .worn").evaluate_all("all => all.map(one => one.title)")
+    spans = page.locator(".worn").all_text_contents()
     assert spans == ["08:00–10:00", "10:30–12:00"]
 
 
@@ -55,7 +57,7 @@ def test_forgotten_time_is_not_drawn_as_worn(analysed, diary, show, page):
     study = analysed(rows)
     study.forget(start=rows[12]["time"].replace(minute=1), end=rows[12]["time"].replace(minute=4))
     show(study)
-    spans = page.locator(".track .worn").evaluate_all("all => all.map(one => one.title)")
+    spans = page.locator(".worn").all_text_contents()
     assert spans == ["08:00–09:00", "09:05–14:00"]
 
 
@@ -66,8 +68,25 @@ def test_short_days_are_named_and_years_are_given_when_they_differ(analysed, dia
         "1 day has under 4 h of worn time and is left out of daily averages: Tue 3 Mar 2026" in text
     )
     assert "only 2 valid days" in text
-    days = page.locator(".coverage .lane:not(.head) .day").all_inner_texts()
+    days = page.locator(".coverage-figure .day").all_text_contents()
     assert days == ["Mon 2 Mar 2026", "Tue 3 Mar 2026*", "Thu 28 Feb 2036"]
+    assert "Nothing was recorded for 3,648 days, from Wed 4 Mar 2026 to Wed 27 Feb 2036" in text
+    assert "Nothing was recorded on 3,648 other days" in text
+
+
+def test_a_day_just_short_of_valid_is_not_rounded_up(analysed, show):
+    text = show(
+        analysed([{"start": "2026-03-02 08:00", "end": "2026-03-02 11:59:45", "activity": "x"}])
+    )
+    assert "covers 3 h 59 min of worn time" in text
+    assert "Mon 2 Mar* 3 h 59 min" in text
+
+
+def test_someone_seen_once_is_seen_when_they_were(analysed, diary, show):
+    rows = diary(0, people=[""])
+    for row in rows[57:64]:
+        row["people"] = "Ann"
+    assert "Seen from 12:45 to 13:15" in show(analysed(rows))
 
 
 def test_objects_alone(analysed, diary, show):
@@ -85,6 +104,8 @@ def test_wearers_without_people_or_labels_are_unknown_in_the_table(analysed, dia
     cells = page.locator(".wearers tbody tr").last.locator("td").all_inner_texts()
     assert cells[-3:] == ["unknown"] * 3
     assert "Routines are unknown" in text
+    assert "2 wearers recorded" in text
+    assert "of 2 wearers. " in text
 
 
 def test_nobody_met_draws_no_radar(analysed, diary, show, page):
@@ -93,7 +114,7 @@ def test_nobody_met_draws_no_radar(analysed, diary, show, page):
     text = show(analysed(rows))
     assert "No interaction was found" in text
     assert "Time per person unknown" in text
-    assert page.locator(".radar").count() == 0
+    assert page.locator(".shape").count() == 0
 
 
 def test_names_and_labels_stay_text(analysed, diary, show, page):

@@ -10,9 +10,9 @@ def test_a_long_record_with_crowds(analysed, diary, show, page):
         rows += diary(day, activity=["working", "cooking"], people=["", crowd, ""])
     text = show(analysed(rows))
     assert "the last 63 of 70 days" in text
-    assert page.locator(".coverage .track").count() == 63
+    assert page.locator(".coverage-figure .track").count() == 63
     assert "The 18 of 840 people" in text
-    assert f"{63 * 12 - page.locator('.track .met').count()} interactions in crowded hours" in text
+    assert f"{63 * 12 - page.locator('.figure .met').count()} interactions in crowded hours" in text
 
 
 def test_a_large_cohort(analysed, diary, tables_of, rendered, page):

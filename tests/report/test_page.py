@@ -37,18 +37,18 @@ def test_the_charts_hold_what_the_tables_hold(demo, show, page):
     for selector, table in {
         ".card.pattern": "patterns",
         ".occurrences rect": "occurrences",
-        ".track .met": "interactions",
-        ".coverage .track": "days",
+        ".figure .met": "interactions",
+        ".coverage-figure .track": "days",
         ".card.person": "people",
     }.items():
         assert page.locator(selector).count() == demo.table(table).height, table
-    assert page.locator(".regularity .unusual").count() == demo.table("days")["unusual"].sum()
-    assert page.locator(".dot-row i").count() == 3 * 5
+    assert page.locator(".unusual-days .unusual").count() == demo.table("days")["unusual"].sum()
+    assert page.locator(".dot-plots .interval").count() == 3 * 5
 
 
 def test_nothing_is_told_by_colour_alone(demo, show, page):
     show(demo)
-    numbers = page.locator(".run b").all_inner_texts()
+    numbers = page.locator(".run + rect + .number").all_text_contents()
     assert len(numbers) == page.locator(".run").count() > 0
     assert all(number.isdigit() for number in numbers)
     shapes = page.locator(".overlay polygon.shape")

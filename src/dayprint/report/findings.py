@@ -89,8 +89,9 @@ def _cohort_recording(wearers: list[WearerResults]) -> str:
     valid = sum(len(wearer.valid_days) for wearer in wearers)
     hours = round(sum(wearer.minutes_worn for wearer in wearers) / 60)
     how_many = "all" if days and valid == days else f"{valid:,}"
+    recording = sum(bool(wearer.days) for wearer in wearers)
     text = (
-        f"{len(wearers):,} wearers recorded {count(hours, 'hour')} on {count(days, 'day')}, "
+        f"{count(recording, 'wearer')} recorded {count(hours, 'hour')} on {count(days, 'day')}, "
         f"{how_many} of them valid."
     )
     if few := [short(wearer.name) for wearer in wearers if len(wearer.valid_days) < FEWEST_DAYS]:
@@ -105,7 +106,7 @@ def _cohort_routines(wearers: list[WearerResults]) -> str:
     if having == len(wearers):
         sentences.append(f"Patterns were found for all {having:,}.")
     elif known:
-        sentences.append(f"Patterns were found for {having:,} of {count(len(known), 'wearer')}.")
+        sentences.append(f"Patterns were found for {having:,} of {count(len(wearers), 'wearer')}.")
     if having:
         shares = [(wearer, wearer.routine["coverage"]) for wearer in known]
         sentences.append(_range("The share of observed slots that they cover", shares, percent))
@@ -135,7 +136,9 @@ def _recording(wearer: WearerResults) -> str:
         return f"The record has {photos} from {period}, and nothing usable to analyse yet."
     if not wearer.minutes_worn:
         return f"The record covers {period}, but no worn time: that needs photos minutes apart."
-    text = f"The record covers {duration(wearer.minutes_worn)} of worn time on {period}."
+    text = f"The record covers {wearer.worn(wearer.minutes_worn)} of worn time on {period}."
+    if empty := (wearer.calendar.last - wearer.calendar.first).days + 1 - len(wearer.days):
+        text += f" Nothing was recorded on {count(empty, 'other day')} in that time."
     if len(wearer.valid_days) > 1:
         text += f" The average valid day has {duration(wearer.minutes_a_day)}."
     return text

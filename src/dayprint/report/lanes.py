@@ -1,4 +1,4 @@
-"""Charts with a row a day and the clock across: coverage, the mosaic, and interactions."""
+"""What goes where in the charts with a row a day: coverage, the mosaic, and interactions."""
 
 import math
 from collections import defaultdict
@@ -15,9 +15,8 @@ from dayprint.timeline import MINUTES_A_DAY
 MOST_TIERS = 10
 _PICTURE_MINUTES = 30
 """A picture that stood for less would be a sliver."""
-_LETTER = 0.85
-"""A letter's width, in percent of the narrowest track that carries text."""
-_LEAST_WIDTH_FOR_A_TITLE = 7
+_LETTER = 1.15
+"""A letter's width, in percent of a track."""
 _MOST_TICKS = 10
 _INVISIBLE_GAP_MINUTES = 2
 
@@ -32,6 +31,8 @@ class Mark:
     pattern: int | None = None
     picture: str | None = None
     tier: int = 0
+    side: str = "inside"
+    """Where its text goes: or else `before` or `after`."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Lane:
     valid: bool
     apart: bool
     """Whether a new week begins here."""
+    after_gap: str
+    """Says which days before this one have no record, if any."""
 
     @property
     def tiers(self) -> int:
@@ -73,7 +76,8 @@ class DayCharts:
         self.last = max(math.ceil(latest / 60) * 60, self.first + 60)
 
     def coverage(self) -> Lanes:
-        notes = {day["day"]: words.duration(day["minutes_worn"]) for day in self.wearer.drawn_days}
+        wearer = self.wearer
+        notes = {day["day"]: wearer.worn(day["minutes_worn"]) for day in wearer.drawn_days}
         return self._chart(self._worn("worn"), notes)
 
     def mosaic(self) -> Lanes:
@@ -85,8 +89,7 @@ class DayCharts:
             left, width = self._place(first, last)
             title = titles.get(pattern, "In no pattern")
             tip = f"{self._hours(first, last)}: {title}"
-            text = title if pattern and width > _LEAST_WIDTH_FOR_A_TITLE else ""
-            marks[day].append(Mark("run" if pattern else "free", left, width, tip, text, pattern))
+            marks[day].append(Mark("run" if pattern else "free", left, width, tip, title, pattern))
             marks[day] += self._pictures(run, "shot" if pattern or not titles else "shot muted")
         return self._chart(marks)
 
@@ -112,7 +115,7 @@ class DayCharts:
                 continue
             taken[row["day"]][free[0]] = ends
             tip = f"{self._hours(row['first'], row['last'])}: {name or 'in company'}"
-            marks[row["day"]].append(Mark(f"met {side}", left, width, tip, text, tier=free[0]))
+            marks[row["day"]].append(Mark("met", left, width, tip, text, tier=free[0], side=side))
         notes = {day["day"]: words.duration(day["minutes_company"]) for day in wearer.drawn_days}
         return self._chart(marks, notes, left_out)
 
@@ -171,9 +174,19 @@ class DayCharts:
             name = self.wearer.calendar.day(day)
             note = notes[day] if notes else ""
             begins_a_week = week is not None and week != monday
-            lanes.append(Lane(name, marks[day], note, row["valid"], apart=begins_a_week))
+            lanes.append(Lane(name, marks[day], note, row["valid"], begins_a_week, self._gap(day)))
             week = monday
         return Lanes(self.ticks, lanes, left_out)
+
+    def _gap(self, before: date) -> str:
+        if before not in self.wearer.gaps_before:
+            return ""
+        first, last = self.wearer.gaps_before[before]
+        name = self.wearer.calendar.day
+        if first == last:
+            return f"Nothing was recorded on {name(first)}"
+        days = (last - first).days + 1
+        return f"Nothing was recorded for {days:,} days, from {name(first)} to {name(last)}"
 
     def _place(self, first: float, last: float) -> tuple[float, float]:
         left, right = self._percent(first), self._percent(last)

@@ -1,22 +1,20 @@
 """Put the page together."""
 
-import re
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dayprint.report import cautions, findings, habits, methods, people, words
+from dayprint.report.charts import WearerCharts
 from dayprint.report.diagnostics import diagnose
-from dayprint.report.lanes import DayCharts
+from dayprint.report.figures import Figures, style
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
 from dayprint.report.results import Row, Thumbnail, WearerResults, split_wearers
 from dayprint.schema import Tables
 
 MOST_UNFOLDED = 8
 MOST_WEARERS = 100
-# Control characters, and the marks that would turn the text after a label back to front.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
 
 def render_report(
@@ -25,12 +23,15 @@ def render_report(
     *,
     thumbnail: Thumbnail,
     shared: bool = False,
+    figures: Figures | None = None,
 ) -> str:
     """The page for all wearers' `tables`: the same bytes for the same input.
 
     `thumbnail` gives the relative link to the picture of a photo's key or a face's id, or None. It
     is asked once for each picture that is shown. A `shared` page has study days in place of dates.
+    The page's main charts are left in `figures`.
     """
+    figures = figures or Figures(simulated=provenance["simulated"])
     wearers = split_wearers(tables, provenance, cache(thumbnail), shared)
     return (
         _environment()
@@ -39,9 +40,9 @@ def render_report(
             provenance=provenance,
             shared=shared,
             wearers=wearers,
-            sections=[_section(wearer) for wearer in wearers[:MOST_WEARERS]],
+            sections=[_section(wearer, figures) for wearer in wearers[:MOST_WEARERS]],
             folded=len(wearers) > MOST_UNFOLDED,
-            profiles=ProfileCharts(wearers),
+            profiles=ProfileCharts(wearers, figures),
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
             cautions=cautions.study_cautions(tables, provenance),
             face_models=provenance["face_detector"] and methods.face_models(provenance),
@@ -51,14 +52,14 @@ def render_report(
     )
 
 
-def _section(wearer: WearerResults) -> Row:
+def _section(wearer: WearerResults, figures: Figures) -> Row:
     section: Row = {"wearer": wearer, "cautions": cautions.wearer_cautions(wearer)}
     if not wearer.routine["slots"]:
         return section | {"findings": findings.wearer_findings(wearer, {}), "charts": None}
     cards, uses = habits.pattern_cards(wearer), habits.time_use(wearer)
     return section | {
         "findings": findings.wearer_findings(wearer, uses),
-        "charts": DayCharts(wearer),
+        "charts": WearerCharts(wearer, figures),
         "cards": cards,
         "close_up": habits.day_up_close(wearer),
         "uses": uses,
@@ -78,13 +79,15 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: _UNPRINTABLE.sub("", value) if type(value) is str else value,
+        finalize=lambda value: words.printable(value) if type(value) is str else value,
     )
     said = ("number", "percent", "duration", "count", "listed", "short", "label")
     environment.filters |= {name: getattr(words, name) for name in said}
     environment.globals.update(
         TRAITS=TRAITS,
         MOST_TOLD_APART=MOST_TOLD_APART,
+        PATTERN_COLOURS=style.PATTERNS,
+        LINES=style.LINES,
         UNKNOWN=words.UNKNOWN,
         duration=words.duration,
     )

@@ -27,7 +27,16 @@ def person_cards(wearer: WearerResults) -> list[Row]:
     for card in cards:
         links = [wearer.picture(face) for face in chosen.get(card["person"], [])]
         card["pictures"] = [link for link in links if link]
+        card["when"] = when_seen(card)
     return cards
+
+
+def when_seen(person: Row) -> str:
+    first, last = person["first_seen"], person["last_seen"]
+    if first.date() == last.date():
+        return f"Seen from {first:%H:%M} to {last:%H:%M}"
+    hour = int(person["usual_time"][:2])
+    return f"Seen most between {hour:02d}:00 and {(hour + 1) % 24:02d}:00"
 
 
 def not_company(wearer: WearerResults) -> list[tuple[str, int]]:

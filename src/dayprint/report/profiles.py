@@ -7,11 +7,15 @@ from statistics import median
 from typing import Any
 
 from dayprint.report import words
-from dayprint.report.plots import round_up
+from dayprint.report.figures import Drawing, Figures, style
+from dayprint.report.figures.bars import Dot, draw_dots
+from dayprint.report.figures.radar import Shape, draw_radar
+from dayprint.report.plots import Axis, round_up
 from dayprint.report.results import Row, WearerResults
 
-MOST_TOLD_APART = 6
-_RADIUS = 100
+MOST_TOLD_APART = len(style.LINES)
+EVERYONE = "all wearers"
+"""Whose a figure is, if not one wearer's."""
 
 
 @dataclass(frozen=True)
@@ -36,43 +40,49 @@ TRAITS = (
 
 
 class ProfileCharts:
-    def __init__(self, wearers: list[WearerResults]) -> None:
-        self.wearers = wearers
+    def __init__(self, wearers: list[WearerResults], figures: Figures) -> None:
+        self.wearers, self._figures = wearers, figures
         self.whole = [wearer for wearer in wearers if None not in _traits(wearer)]
         """Those with all five traits. A radar has no place for an unknown one."""
         self.ends = [self._end(trait) for trait in TRAITS]
 
-    def axes(self) -> list[Row]:
-        tips = _corners(self.ends, self.ends)
-        return [
-            {"title": trait.title, "end": trait.say_round(end), "x": x, "y": y}
-            for trait, end, (x, y) in zip(TRAITS, self.ends, tips, strict=True)
-        ]
+    def radar(self, wearer: WearerResults) -> Drawing:
+        drawing = self._figures.begin(wearer.name, "social profile", "Social profile", style.NARROW)
+        return draw_radar(drawing, self._axes(), [self._shape(wearer.name, _traits(wearer))])
 
-    def shape(self, wearer: WearerResults) -> list[tuple[float, float]]:
-        return _corners(_traits(wearer), self.ends)
-
-    def median_shape(self) -> list[tuple[float, float]]:
+    def overlay(self) -> Drawing:
+        drawing = self._figures.begin(EVERYONE, "social profiles", "Social profiles", style.NARROW)
+        shapes = [self._shape(words.short(one.name, 40), _traits(one)) for one in self.whole]
+        if len(shapes) <= MOST_TOLD_APART:
+            return draw_radar(drawing, self._axes(), shapes)
         middle = [median(wearer.social[trait.column] for wearer in self.whole) for trait in TRAITS]
-        return _corners(middle, self.ends)
+        return draw_radar(drawing, self._axes(), [self._shape("Median", middle)], faint=shapes)
 
     def dot_plots(self) -> list[Row]:
         """For each trait that anyone has: the wearers' values and intervals, largest first."""
         spreads = [(wearer, intervals(wearer)) for wearer in self.wearers]
         plots = []
         for trait in TRAITS:
-            dots: list[Row] = [
-                spread.get(trait.column, {"low": None, "high": None})
-                | {"wearer": wearer, "value": wearer.social[trait.column]}
+            dots = [
+                _dot(wearer, trait, spread.get(trait.column, {}))
                 for wearer, spread in spreads
+                if wearer.social[trait.column] is not None
             ]
-            if known := [dot for dot in dots if dot["value"] is not None]:
-                largest = max(max(dot["value"], dot["high"] or 0) for dot in known)
-                end = _axis_end(trait, largest)
-                known.sort(key=lambda dot: -dot["value"])
-                unknown = len(dots) - len(known)
-                plots.append({"trait": trait, "end": end, "dots": known, "unknown": unknown})
+            if dots:
+                end = _axis_end(trait, max(max(dot.value, dot.high or 0) for dot in dots))
+                dots.sort(key=lambda dot: -dot.value)
+                drawing = self._figures.begin(EVERYONE, trait.column, trait.title, style.NARROW)
+                draw_dots(drawing, dots, Axis(0, end), ("0", trait.say_round(end)))
+                drawing.caption(f"{trait.title}, with 95% intervals")
+                plots.append({"drawing": drawing, "unknown": len(spreads) - len(dots)})
         return plots
+
+    def _axes(self) -> list[tuple[str, str]]:
+        ends = zip(TRAITS, self.ends, strict=True)
+        return [(trait.title, trait.say_round(end)) for trait, end in ends]
+
+    def _shape(self, name: str, values: list[float]) -> Shape:
+        return Shape(name, [value / end for value, end in zip(values, self.ends, strict=True)])
 
     def _end(self, trait: Trait) -> float:
         largest = max((wearer.social[trait.column] for wearer in self.whole), default=0)
@@ -85,6 +95,12 @@ def intervals(wearer: WearerResults) -> dict[str, Row]:
     return {row["trait"]: row for row in wearer.tables["social_intervals"].iter_rows(named=True)}
 
 
+def _dot(wearer: WearerResults, trait: Trait, spread: Row) -> Dot:
+    value, low, high = wearer.social[trait.column], spread.get("low"), spread.get("high")
+    tip = "" if low is None else f"{trait.say(low)} to {trait.say(high)}"
+    return Dot(wearer.name, value, trait.say(value), low, high, tip=tip)
+
+
 def _traits(wearer: WearerResults) -> list[Any]:
     return [wearer.social[trait.column] for trait in TRAITS]
 
@@ -93,11 +109,3 @@ def _axis_end(trait: Trait, largest: float) -> float:
     if trait.say is words.duration and largest > 60:
         return math.ceil(largest / 60) * 60
     return round_up(largest)
-
-
-def _corners(values: list[float], ends: list[float]) -> list[tuple[float, float]]:
-    corners = []
-    for index, (value, end) in enumerate(zip(values, ends, strict=True)):
-        angle, reach = math.tau * index / len(ends), _RADIUS * value / end
-        corners.append((round(reach * math.sin(angle), 1), round(-reach * math.cos(angle), 1)))
-    return corners

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
 
 from dayprint.fields import Fields, with_own
-from dayprint.report.words import Calendar, short
+from dayprint.report.words import Calendar, short, worn_time
 from dayprint.schema import Tables
 from dayprint.timeline import minute_of_day
 
@@ -44,6 +45,9 @@ class WearerResults:
         """The table's rows on the days that charts have room for."""
         return self.tables[table].filter(pl.col("day") >= self.drawn_days[0]["day"])
 
+    def worn(self, minutes: float) -> str:
+        return worn_time(minutes, self.settings["valid_hours"])
+
     @cached_property
     def calendar(self) -> Calendar:
         dates = [day["day"] for day in self.days] or [date.min]
@@ -60,6 +64,13 @@ class WearerResults:
     @cached_property
     def drawn_days(self) -> list[Row]:
         return self.days[-self.most_days :]
+
+    @cached_property
+    def gaps_before(self) -> dict[date, tuple[date, date]]:
+        """The first and last day of each break in the drawn days, by the day that follows it."""
+        a_day = timedelta(days=1)
+        pairs = pairwise(day["day"] for day in self.drawn_days)
+        return {day: (last + a_day, day - a_day) for last, day in pairs if day - last > a_day}
 
     @cached_property
     def minutes_worn(self) -> float:

@@ -1,15 +1,22 @@
 """Numbers, times and labels as a reader would say them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from dayprint.routines.words import in_words
+from dayprint.timeline import WEEKDAYS
 
 UNKNOWN = "unknown"
+# What XML forbids, and the marks that would turn the text after a label back to front.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 # Spelt out, since `strftime` follows the machine's locale.
-_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
 
 
 def number(value: float | None, decimals: int = 0) -> str:
@@ -46,6 +53,12 @@ def duration(minutes: float | None) -> str:
     return " ".join(parts).replace(" ", "\N{NO-BREAK SPACE}")
 
 
+def worn_time(minutes: float, valid_hours: float) -> str:
+    """Never rounded up to the valid hours, which a day that is not valid has not reached."""
+    is_just_short = round(minutes, 6) < valid_hours * 60 <= round(minutes)
+    return duration(int(minutes) if is_just_short else minutes)
+
+
 def count(amount: float, one: str, many: str = "") -> str:
     shown = tenths(amount)
     plural = many or f"{one}s"
@@ -78,7 +91,7 @@ class Calendar:
     shared: bool
 
     def day(self, day: date, *, year: bool = False) -> str:
-        weekday = _WEEKDAYS[day.weekday()]
+        weekday = WEEKDAYS[day.weekday()]
         if self.shared:
             return f"Day {(day - self.first).days + 1:,}, {weekday}"
         text = f"{weekday} {day.day} {_MONTHS[day.month - 1]}"

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.progress import Progress
+from dayprint.report import Figures, render_report
 from dayprint.schema import Table, Tables
 from dayprint.sharing.blurring import blurred_thumbnails
 from dayprint.sharing.outside import new_folder
@@ -24,8 +25,6 @@ def export(
     store: Store, out: Path, models: ModelFiles, progress: Progress, *, thumbnails: bool
 ) -> dict[str, str]:
     """Write the copy, and give each wearer's pseudonym, which is not written anywhere in it."""
-    from dayprint.report import render_report
-
     fields, aliases = store.state.fields, _wearer_aliases(store)
     declared, real = declared_tables(fields), read_tables(refresh(store, progress), fields)
     tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
@@ -35,7 +34,9 @@ def export(
         _write_tables(tables, declared, folder / files.TABLES, hour)
         write_json(record, folder / files.TABLES / files.PROVENANCE)
         picture = blurred_thumbnails(store, models, folder) if thumbnails else lambda _: None
-        page = render_report(tables, record, thumbnail=picture, shared=True)
+        figures = Figures(simulated=record["simulated"])
+        page = render_report(tables, record, thumbnail=picture, shared=True, figures=figures)
+        figures.write(folder / files.FIGURES)
         (folder / files.REPORT).write_text(page, "utf-8")
     return aliases
 

@@ -1,9 +1,11 @@
 """Write the published files together, and remove them when what they show is forgotten."""
 
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from dayprint.progress import Progress
+from dayprint.report import Figures, figure_files, render_report
 from dayprint.schema import Tables
 from dayprint.stages.analyse import declared_tables, locations, read_tables, refresh
 from dayprint.stages.publish.files import write_csv, write_json
@@ -14,8 +16,6 @@ from dayprint.store import folder as files
 
 def publish(store: Store, progress: Progress) -> Tables:
     """Bring everything up to date. Either all the files are replaced, or none is."""
-    from dayprint.report import render_report
-
     places = refresh(store, progress)
     tables, record = read_tables(places, store.state.fields), provenance(store)
     with files.scratch(store.folder) as scratch:
@@ -23,10 +23,20 @@ def publish(store: Store, progress: Progress) -> Tables:
         for name, table in tables.items():
             write_csv(table, scratch / files.TABLES / f"{name}.csv")
         write_json(record, scratch / files.TABLES / files.PROVENANCE)
-        page = render_report(tables, record, thumbnail=partial(_picture_of, store.folder))
+        picture = partial(_picture_of, store.folder)
+        figures = Figures(simulated=record["simulated"])
+        page = render_report(tables, record, thumbnail=picture, figures=figures)
         (scratch / files.REPORT).write_text(page, "utf-8")
+        figures.write(scratch / files.FIGURES)
+        outdated = [
+            path
+            for path in figure_files(store.folder / files.FIGURES)
+            if not (scratch / files.FIGURES / path.name).exists()
+        ]
         store.state.published = None  # A kill between two files must not pass for the old whole.
         files.replace_together(store.folder, scratch)
+    for path in outdated:
+        files.remove(path)
     store.state.published = [place.name for place in places]
     return tables
 
@@ -39,7 +49,8 @@ def is_published(store: Store) -> bool:
 
 def finish_deletions(store: Store) -> bool:
     """Remove every trace of what was deleted, if that is due, and say whether it was."""
-    return store.deletions.scrub(_published_files(store))
+    figures = figure_files(store.folder / files.FIGURES)
+    return store.deletions.scrub(chain(_published_files(store), figures))
 
 
 def _published_files(store: Store) -> list[Path]:
