@@ -40,8 +40,9 @@ def reference():
             for column, one in table.columns.items()
             if column != "wearer"
         ]
-        rows += [f"| the others | text | {table.others} |"] if table.others else []
-        header = "| Column, after `wearer` | Type | Meaning |\n|---|---|---|"
+        rows += [f"| the others | | {table.others} |"] if table.others else []
+        first = "Column, after `wearer`" if "wearer" in table.columns else "Column"
+        header = f"| {first} | Type | Meaning |\n|---|---|---|"
         parts.append("\n".join([f"## {name}\n\n{table.about}\n\n{header}", *rows]) + "\n")
     return "\n".join(parts)
 

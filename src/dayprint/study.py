@@ -191,7 +191,7 @@ class Study:
 
         Args:
             name: Such as "photos" or "patterns".
-            wearer: Whose rows; by default, everyone's.
+            wearer: Whose rows; by default, everyone's. Their "comparisons" are of their days alone.
         """
         return self._workspace.table(name, wearer)
 

@@ -12,7 +12,14 @@ from dayprint.errors import BusyError
 from dayprint.fields import Fields
 from dayprint.memory import plain_memory_faults
 from dayprint.progress import Progress
-from dayprint.stages.analyse import earlier_locations, locations, read_table, refresh
+from dayprint.stages.analyse import (
+    COHORT_TABLES,
+    cohort_tables,
+    earlier_locations,
+    locations,
+    read_table,
+    refresh,
+)
 from dayprint.stages.assign import assign_people
 from dayprint.stages.publish import finish_deletions, is_published, publish
 from dayprint.stages.read import read_days
@@ -104,10 +111,18 @@ class Workspace:
         return self.current(wearer)
 
     def _remembered(self, name: str, wearer: str | None) -> pl.DataFrame:
-        places, fields = self.current(wearer)
+        places, fields = self.current(None if name in COHORT_TABLES else wearer)
         known = self._frames.get((name, wearer))
         if known is None or known[0] != places:
-            known = places, read_table(places, name, fields)
+            known = places, self._read(places, name, fields, wearer)
             recent = list(self._frames.items())[-_FRAMES_KEPT:]
             self._frames = dict(recent) | {(name, wearer): known}
         return known[1].clone()
+
+    def _read(
+        self, places: list[Path], name: str, fields: Fields, wearer: str | None
+    ) -> pl.DataFrame:
+        if name not in COHORT_TABLES:
+            return read_table(places, name, fields)
+        with self.reading() as store:
+            return cohort_tables(store, lambda one: read_table(places, one, fields), wearer)[name]

@@ -19,7 +19,7 @@ def test_a_large_cohort(analysed, diary, tables_of, rendered, page):
     study = analysed([row for day in range(3) for row in diary(day, people=["", "Ann"])])
     names = pl.DataFrame({"wearer": [f"w{number}" for number in range(101)]})
     tables = {
-        name: names.join(table.drop("wearer"), how="cross")
+        name: names.join(table.drop("wearer"), how="cross") if "wearer" in table else table
         for name, table in tables_of(study).items()
     }
     page.goto(rendered(tables, study.provenance()).as_uri())

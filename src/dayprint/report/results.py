@@ -134,6 +134,7 @@ class WearerResults:
 def split_wearers(
     tables: Tables, provenance: dict[str, Any], thumbnail: Thumbnail, shared: bool
 ) -> list[WearerResults]:
+    tables = {name: table for name, table in tables.items() if "wearer" in table}
     parts = {name: table.partition_by("wearer", as_dict=True) for name, table in tables.items()}
     empty = {name: table.clear() for name, table in tables.items()}
     keys = list(parts["routine_summary"] | parts["days"])

@@ -165,12 +165,16 @@ _TABLES = {
         },
     ),
     "time_use": Table(
-        "Worn minutes by day and label. A label that a day lacks has no row.",
+        "Worn minutes by day and label. A label that a day lacks has no row, so average "
+        "`person_days`, which has its zeros.",
         {
             "day": _DAY,
             "kind": Column(pl.String, "activity, place, setting, or a field of the study's own."),
             "label": Column(pl.String, "The label; empty for worn time that has none."),
             "minutes": _MINUTES,
+            "bouts": Column(
+                pl.Int32, "Its spells. Another label ends one, as does a gap of over 15 minutes."
+            ),
         },
     ),
     "events": Table(

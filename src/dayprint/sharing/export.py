@@ -9,6 +9,7 @@ import polars as pl
 from dayprint.progress import Progress
 from dayprint.schema import Table, Tables
 from dayprint.sharing.blurring import blurred_thumbnails
+from dayprint.sharing.design import stand_ins, with_every_column, with_stand_ins
 from dayprint.sharing.outside import new_folder
 from dayprint.sharing.pseudonyms import anonymise, shareable
 from dayprint.stages.analyse import declared_tables, read_tables, refresh, write_parquet
@@ -27,7 +28,10 @@ def export(
     from dayprint.report import render_report
 
     fields, aliases = store.state.fields, _wearer_aliases(store)
-    declared, real = declared_tables(fields), read_tables(refresh(store, progress), fields)
+    real = read_tables(store, refresh(store, progress))
+    hidden = stand_ins(real, store.state.settings.compare.columns)
+    real, declared = with_stand_ins(real, hidden), dict(declared_tables(fields))
+    declared["person_days"] = with_every_column(declared["person_days"], real)
     tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
     record = {k: v for k, v in provenance(store).items() if k not in _PRIVATE_PROVENANCE}
     hour = store.state.settings.days.day_start_hour
@@ -37,6 +41,10 @@ def export(
         picture = blurred_thumbnails(store, models, folder) if thumbnails else lambda _: None
         page = render_report(tables, record, thumbnail=picture, shared=True)
         (folder / files.REPORT).write_text(page, "utf-8")
+    for column, values in hidden.items():
+        if values:
+            key = ", ".join(f"{value} is {shown}" for value, shown in values.items())
+            progress.note(f"The export shows no name or date under {column}. There, {key}.")
     return aliases
 
 

@@ -7,6 +7,7 @@ from datetime import date
 import polars as pl
 
 from dayprint.schema import TIME, Column, Table, Tables
+from dayprint.stages.analyse.tables import SEQUENCES
 
 FIRST_MONDAY = date(2001, 1, 1)
 """Every wearer's days are moved, by whole weeks, to begin in this week."""
@@ -29,6 +30,9 @@ def anonymise(tables: Tables, declared: dict[str, Table], aliases: dict[str, str
     result = {}
     for name, table in tables.items():
         columns = declared[name].columns
+        if "wearer" not in columns:  # It is about the whole study, and has no name or date.
+            result[name] = table
+            continue
         private = [column for column in columns if columns[column].private and column != "key"]
         table = table.with_columns(
             pl.lit(None, columns[column].dtype).alias(column) for column in private
@@ -74,7 +78,9 @@ def shareable(
                     day,
                     Column(pl.Int64, f"The study day of `{column}`."),
                 )
-        else:
+        elif column == "id" and name in SEQUENCES:
+            chosen[column] = pl.format("{}_{}", "wearer", study_day(pl.col("day"))), about
+        elif column not in chosen:
             chosen[column] = value, about
     values = [value.alias(column) for column, (value, _) in chosen.items()]
     others = [pl.exclude(*declared.columns)] if declared.others else []

@@ -10,6 +10,7 @@ from dayprint import sources
 from dayprint.errors import InputError
 from dayprint.progress import Progress
 from dayprint.stages import ingest
+from dayprint.stages.analyse import check_design_columns
 from dayprint.stages.assign import assign_people
 from dayprint.stages.ingest import Imported, SourceOptions
 from dayprint.stages.label import choose_models, label_waiting, remember_choice
@@ -100,6 +101,7 @@ def _ingest(
     progress: Progress,
 ) -> Imported:
     wanted = store.state.settings.changed(settings)  # A slip is refused before any work is done.
+    check_design_columns(wanted.compare.columns)
     options = options.with_roster(wanted.compare.columns)
     if source is None:
         imported = ingest.change_wearers(store, options)

@@ -10,10 +10,12 @@ from dayprint.timeline import SlotGrid
 
 
 def count_minutes(observations: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-    """Minutes by day and label. Within a kind they add up to the day's worn time."""
+    """Minutes and bouts by day and label. Within a kind, minutes add up to the worn time."""
     kinds = [
-        observations.group_by("day", label=_label(field))
-        .agg(minutes=pl.col("seconds").sum() / 60)
+        observations.select("day", "run", "seconds", label=timed_label(field))
+        .with_columns(bout=pl.struct("run", "label").rle_id())
+        .group_by("day", "label")
+        .agg(minutes=pl.col("seconds").sum() / 60, bouts=pl.col("bout").n_unique())
         .with_columns(kind=pl.lit(field.name))
         for field in fields
         if field.is_timed
@@ -25,9 +27,9 @@ def count_minutes(observations: pl.DataFrame, fields: Fields) -> pl.DataFrame:
 def states(groups: pl.DataFrame) -> dict[str, pl.Expr]:
     """The ways to give a summarised group one label, most telling first."""
     known = {
-        field.name: _label(field)
+        field.name: timed_label(field)
         for field in (ACTIVITY, PLACE)
-        if groups.select(_label(field).count()).item()
+        if groups.select(timed_label(field).count()).item()
     }
     objects = pl.col(OBJECTS.name)
     main_object = pl.when(objects.is_not_null()).then(objects.list.first().fill_null(NO_OBJECTS))
@@ -43,8 +45,8 @@ def find_sequences(days: pl.Series, slots: pl.DataFrame, grid: SlotGrid) -> Tabl
     }
 
 
-def _label(field: Field) -> pl.Expr:
-    # A scene outside Places365 has no coarse place, and so is its own.
+def timed_label(field: Field) -> pl.Expr:
+    """What time use counts. A scene outside Places365 has no coarse place, and so is its own."""
     return pl.coalesce(PLACE.name, SCENE.name) if field == PLACE else pl.col(field.name)
 
 

@@ -8,10 +8,15 @@ from dayprint.stages.analyse.cache import (
     refresh,
     write_parquet,
 )
+from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.design import design_of_days
+from dayprint.stages.analyse.person_days import check_design_columns
 from dayprint.stages.analyse.tables import declared_tables
 
 __all__ = [
+    "COHORT_TABLES",
+    "check_design_columns",
+    "cohort_tables",
     "declared_tables",
     "design_of_days",
     "earlier_locations",

@@ -11,7 +11,7 @@ from dayprint.fields import Fields
 from dayprint.routines import find_routines
 from dayprint.schema import TIME, Tables
 from dayprint.stages.analyse.meals import Seen
-from dayprint.stages.analyse.tables import wearer_tables
+from dayprint.stages.analyse.tables import SEQUENCES, wearer_tables
 from dayprint.stages.read import skipped_files
 from dayprint.store import Store, Wearer, Which
 from dayprint.timeline import in_utc, worn_spells
@@ -38,6 +38,8 @@ def analyse_days(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Tables:
     tables["photos"] = photos.with_columns(
         time_utc=in_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
     )
+    for name in SEQUENCES:
+        tables[name] = tables[name].with_columns(id=pl.format("{}_{}", pl.lit(wearer.name), "day"))
     tables["skipped"] = skipped_files(store, wearer)
     tables["worn"] = worn_spells(photos)
     for_people = {"timeline": photos, "routine_days": tables.pop("routine_days")}

@@ -15,6 +15,7 @@ from dayprint.fields import ACTIVITY, Fields
 from dayprint.progress import Progress
 from dayprint.schema import Tables
 from dayprint.stages.analyse.analysis import analyse_days, analyse_people
+from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.analyse.tables import declared_tables
 from dayprint.stages.read import read_timeline
@@ -66,6 +67,7 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
 
 
 def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFrame:
+    """Any but the `COHORT_TABLES`."""
     declared = declared_tables(fields)
     if name not in declared:
         raise InputError(f"There is no table {name!r}. There are: {', '.join(declared)}.")
@@ -75,8 +77,11 @@ def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFram
     return pl.concat([declared[name].conform(), *frames], how="diagonal")
 
 
-def read_tables(places: list[Path], fields: Fields) -> Tables:
-    return {name: read_table(places, name, fields) for name in declared_tables(fields)}
+def read_tables(store: Store, places: list[Path]) -> Tables:
+    fields = store.state.fields
+    names = [name for name in declared_tables(fields) if name not in COHORT_TABLES]
+    tables = {name: read_table(places, name, fields) for name in names}
+    return tables | cohort_tables(store, tables.__getitem__)
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:

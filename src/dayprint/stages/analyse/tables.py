@@ -8,6 +8,7 @@ from dayprint import routines, social
 from dayprint.fields import FIELDS, Field, Fields, given, own
 from dayprint.routines.tables import CONFIDENCE
 from dayprint.schema import TIME, Column, Table, utc_column
+from dayprint.stages.analyse.cohort import COHORT_TABLES
 from dayprint.stages.read.events import event_fields
 
 PHOTO_COLUMNS = {
@@ -18,6 +19,8 @@ PHOTO_COLUMNS = {
 }
 _WEARER = Column(pl.String, "The wearer's name in the study.")
 _DAY = Column(pl.Date, "The date on which the wearer's day began.")
+SEQUENCES = ("sequences", "pattern_sequences")
+_ID = Column(pl.String, "The wearer and the day in one, which no other row has.")
 _FACE_MODELS = {
     "face_detector": Column(pl.String, "yunet or viola-jones; empty if none was used."),
     "face_descriptor": Column(pl.String, "sface, intel or basic; empty if none was used."),
@@ -43,7 +46,7 @@ _WORN = Table(
 @cache
 def declared_tables(fields: Fields) -> dict[str, Table]:
     """Those of a study with these label fields."""
-    return wearer_tables(fields) | {"profiles": social.PROFILES}
+    return wearer_tables(fields) | {"profiles": social.PROFILES} | COHORT_TABLES
 
 
 @cache
@@ -51,6 +54,7 @@ def wearer_tables(fields: Fields) -> dict[str, Table]:
     """Those that are worked out one wearer at a time."""
     rungs = routines.declare_tables(fields) | social.TABLES
     rungs["social"] = rungs["social"].with_columns(_FACE_MODELS)
+    rungs |= {name: rungs[name].with_columns({"id": _ID}) for name in SEQUENCES}
     # Three of the analyses' tables are published as columns of `photos` and `days`.
     photos = _photos(fields, rungs.pop("photo_slots").columns)
     measures = rungs.pop("routine_days").columns | rungs.pop("social_days").columns

@@ -1,5 +1,6 @@
 """Keep the roster's design columns that `compare_by` names, and no others."""
 
+from dayprint.comparisons import MOST_LEVELS
 from dayprint.errors import InputError
 from dayprint.stages.ingest.options import SourceOptions
 from dayprint.store import Store
@@ -37,5 +38,11 @@ def keep_design(store: Store, options: SourceOptions) -> list[str]:
             notes.append(
                 f"The roster gives no {column} for {', '.join(without[:_MOST_NAMED])}{more}, "
                 "whose days are left out of that comparison."
+            )
+        values = {value for design in designs.values() for *_, value in design.get(column, [])}
+        if len(values) > MOST_LEVELS:
+            notes.append(
+                f"{column} has over {MOST_LEVELS} values, so it is in person_days "
+                "but is not compared."
             )
     return notes

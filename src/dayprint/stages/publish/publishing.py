@@ -17,7 +17,7 @@ def publish(store: Store, progress: Progress) -> Tables:
     from dayprint.report import render_report
 
     places = refresh(store, progress)
-    tables, record = read_tables(places, store.state.fields), provenance(store)
+    tables, record = read_tables(store, places), provenance(store)
     with files.scratch(store.folder) as scratch:
         (scratch / files.TABLES).mkdir()
         for name, table in tables.items():
