@@ -23,7 +23,7 @@ from dayprint.store import folder as files
 def publish(store: Store, progress: Progress) -> Tables:
     """Bring everything up to date. Either all the files are replaced, or none is."""
     places = refresh(store, progress)
-    tables, record = read_tables(places, store.state.fields), provenance(store)
+    tables, record = read_tables(store, places), provenance(store)
     basis = _basis(store, places)
     tables |= estimate_tables(store, store.wearers.all(), places)
     with files.scratch(store.folder) as scratch:
