@@ -204,7 +204,7 @@ def test_forgetting_takes_the_draws_and_the_answers(rows, code):
 
 
 def test_each_group_of_the_roster_has_rows_and_the_export_names_nobody(rows, code, tmp_path):
-    (tmp_path / "roster.csv").write_text("wearer,arm\nana,control\nben,treated\n")
+    (tmp_path / "roster.csv").write_text("wearer,arm\nana,control\nben,with Ana\n")
     rows.run(roster=tmp_path / "roster.csv", settings={"compare_by": "arm"})
     label = pl.when(wearer="ben").then(pl.lit("working")).otherwise(TRUTH)
     code(rows, rows.codes.sample(200, seed=1), label, "Kimberley")
@@ -212,13 +212,15 @@ def test_each_group_of_the_roster_has_rows_and_the_export_names_nobody(rows, cod
     assert working.select("by", "group", "days").rows() == [
         (None, None, 4),
         ("arm", "control", 2),
-        ("arm", "treated", 2),
+        ("arm", "with Ana", 2),
     ]
     assert all(map(holds, working.to_dicts(), [300.25, 240.5, 360]))
     rows.export(out := tmp_path / "out")
-    assert pl.read_parquet(out / "tables/estimates.parquet").equals(rows.table("estimates"))
-    assert "arm: treated" in (out / "report.html").read_text("utf-8")
-    assert not any(b"Kimberley" in path.read_bytes() for path in out.rglob("*.*"))
+    shared = rows.table("estimates").with_columns(pl.col("group").replace("with Ana", "level 1"))
+    assert pl.read_parquet(out / "tables/estimates.parquet").equals(shared)
+    assert "arm: level 1" in (out / "report.html").read_text("utf-8")
+    for name in (b"Kimberley", b"with Ana", b"with-Ana"):
+        assert not any(name in path.read_bytes() for path in out.rglob("*.*"))
 
 
 def test_agreement_of_two_coders_and_of_each_with_the_model(rows, code):

@@ -2,8 +2,12 @@
 
 import polars as pl
 
+from dayprint.report.figures import Drawing, Figures, style
+from dayprint.report.figures.bars import Dot, draw_dots
+from dayprint.report.plots import Axis, round_up
+from dayprint.report.profiles import EVERYONE
 from dayprint.report.results import Row
-from dayprint.report.words import count, listed, number, short
+from dayprint.report.words import count, label, listed, number, short
 from dayprint.routines.words import capitalised
 from dayprint.schema import Tables
 
@@ -11,19 +15,21 @@ MOST_LABELS = 25
 MOST_GROUPS = 12
 
 
-def estimate_sections(tables: Tables) -> list[Row]:
+def estimate_sections(tables: Tables, figures: Figures) -> list[Row]:
     """One for each field of the sample."""
     sections = []
     for sample in tables["samples"].iter_rows(named=True):
         rows = tables["estimates"].filter(kind=sample["kind"])
         groups = rows.partition_by("by", "group")
+        longest = rows.select(pl.max_horizontal("high", "minutes_model").max()).item()
         sections.append(
             {
                 "title": capitalised(sample["kind"].replace("_", " ")),
                 "progress": " ".join([_progress(sample), *_agreement(sample)]),
-                "groups": [_group(one) for one in groups[:MOST_GROUPS]],
+                "groups": [
+                    _group(one, round_up(longest or 1), figures) for one in groups[:MOST_GROUPS]
+                ],
                 "more_groups": max(len(groups) - MOST_GROUPS, 0),
-                "end": rows.select(pl.max_horizontal("high", "minutes_model").max()).item() or 1,
             }
         )
     return sections
@@ -64,21 +70,39 @@ def methods_sentences(tables: Tables) -> list[str]:
     return sentences
 
 
-def _group(rows: pl.DataFrame) -> Row:
+def _group(rows: pl.DataFrame, end: float, figures: Figures) -> Row:
     first = rows.row(0, named=True)
-    rows = rows.sort(
-        "minutes", "minutes_model", descending=True, nulls_last=True, maintain_order=True
-    )
-    widest = rows.filter(pl.col("high") > pl.col("low")).sort(pl.col("low") - pl.col("high"))
-    return {
-        "title": first["by"] and f"{first['by']}: {short(first['group'])}",
+    title = f"{first['by']}: {short(first['group'])}" if first["by"] else ""
+    group = {"title": title, "note": first["note"]}
+    if first["note"]:
+        return group
+    rows = rows.sort("minutes", "label", descending=[True, False])
+    widest = rows.sort(pl.col("low") - pl.col("high"), "label").row(0, named=True)
+    what = f"corrected {first['kind']}"
+    drawing = figures.begin(title or EVERYONE, what, capitalised(what), style.WIDE)
+    return group | {
         "days": first["days"],
         "photos": first["photos_coded"],
-        "note": first["note"],
-        "rows": rows.head(MOST_LABELS).to_dicts(),
+        "drawing": _drawn(drawing, rows.head(MOST_LABELS).to_dicts(), end),
         "more": max(rows.height - MOST_LABELS, 0),
-        "widest": widest.row(0, named=True) if widest.height else None,
+        "widest": widest if widest["photos_to_halve"] else None,
     }
+
+
+def _drawn(drawing: Drawing, rows: list[Row], end: float) -> Drawing:
+    dots = []
+    for row in rows:
+        minutes, low, high, model = (
+            row[name] for name in ("minutes", "low", "high", "minutes_model")
+        )
+        said = f"{number(minutes)} min ({number(low)} to {number(high)})"
+        tip = "" if model is None else f"The model: {number(model)} min"
+        dots.append(Dot(label(row["label"]), minutes, said, low, high, model, tip))
+    draw_dots(drawing, dots, Axis(0, end), ("0", f"{number(end)} min"))
+    drawing.caption(
+        "Corrected minutes a day, with 95% intervals. A ring is the model's own figure."
+    )
+    return drawing
 
 
 def _progress(sample: Row) -> str:

@@ -45,7 +45,7 @@ def render_report(
             profiles=ProfileCharts(wearers, figures),
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
             cautions=cautions.study_cautions(tables, provenance),
-            estimates=estimates.estimate_sections(tables),
+            estimates=estimates.estimate_sections(tables, figures),
             face_models=provenance["face_detector"] and methods.face_models(provenance),
             methods=methods.methods_paragraph(tables, provenance),
             pipelines=methods.pipelines(tables, provenance),

@@ -48,7 +48,8 @@ def kappa(pairs: pl.DataFrame) -> Kappa:
     if by is None:
         return Kappa(value)
     most, least = _bounds(differ, by_chance, _disagreement(total - counts), share.sum())
-    return Kappa(value, max(1 - most / by_chance, -1.0), 1 - least / by_chance, by)
+    low, high = np.clip(1 - np.array([most, least]) / by_chance, -1, 1).tolist()
+    return Kappa(value, low, high, by)
 
 
 def _disagreement(counts: Numbers) -> tuple[Numbers, Numbers]:
