@@ -13,8 +13,8 @@ import polars as pl
 
 from dayprint import Study, survey
 
-COMMON, MAIN = 0.05, 0.2
-"""Shares of worn time: labels above the first are scored, and above the second, their saving."""
+COMMON = 0.05
+"""Labels with more than this share of worn time are scored."""
 
 
 def real_day(data, folder):
@@ -62,7 +62,7 @@ def drawn(photos, sizes, random):
     first_round, rounds = np.zeros(len(seconds), int), np.full(len(seconds), -1)
     for number, size in enumerate(sizes):
         left = np.flatnonzero(rounds < 0)
-        so_far = survey.chances_by_round(seconds[left], first_round[left], rates).sum(axis=1)
+        so_far = survey.chances(seconds[left], first_round[left], rates)
         places, rate = survey.draw_round(seconds[left], so_far, size, random)
         rounds[left[places]] = number
         rates.append(rate)
@@ -76,16 +76,13 @@ def drawn(photos, sizes, random):
 
 
 def estimates(photos, sizes, coded, seed):
-    """With the model, and from the same sample `alone`. Coders stop after `coded` photos."""
+    """Coders stop after `coded` photos."""
     photos, rates = drawn(photos, sizes, np.random.default_rng(seed))
     sample = photos.drop_nulls("round").sort("round", "turn").head(coded)
     codes = sample.select("id", label="truth", share=1.0)
     valid = survey.with_chances(photos, sample["id"], rates).filter("valid")
-    days = valid["day"].n_unique()
-    found = survey.estimate_minutes(valid.with_columns(predicted="model"), codes, days)
-    no_model = valid.with_columns(predicted=pl.lit(None, pl.String))
-    alone = survey.estimate_minutes(no_model, codes, days)
-    return found.join(alone.select("label", alone=pl.col("high") - pl.col("low")), "label")
+    valid = valid.with_columns(predicted="model")
+    return survey.estimate_minutes(valid, codes, valid["day"].n_unique())
 
 
 def score(photos, samples, sizes=(200,), coded=None):
@@ -111,22 +108,50 @@ def score(photos, samples, sizes=(200,), coded=None):
             bias=pl.col("minutes").mean() - share * worn,
             width=width * worn,
             saved=1 - coded / plain,
-            width_alone=pl.col("alone").mean(),
-            to_halve=pl.col("photos_to_halve").median(),
         )
         .sort("share", descending=True)
     )
 
 
+def spread_alone(photos, label, width, samples):
+    """How large a sample, drawn and scored in the same way, is as narrow with no model."""
+    photos, few, many = photos.with_columns(model=pl.lit(None, pl.String)), 100, 3000
+    while many - few > 5:
+        size = (few + many) // 2
+        found = score(photos, samples, (size,)).row(
+            by_predicate=pl.col("label") == label, named=True
+        )
+        few, many = (size, many) if found["width"] > width else (few, size)
+    return many
+
+
+def kappa_held(wearers, photos, right, samples):
+    """Simulated wearers, on whom a model is `right` so often on average, but unevenly."""
+    random, held = np.random.default_rng(0), 0
+    for _ in range(samples):
+        theirs = np.repeat(random.beta(8 * right, 8 * (1 - right), wearers), photos)
+        coded, guess = random.integers(4, size=(2, len(theirs)))
+        pairs = pl.DataFrame(
+            {
+                "wearer": np.repeat(range(wearers), photos),
+                "coded": coded.astype(str),
+                "model": np.where(random.random(len(theirs)) < theirs, coded, guess).astype(str),
+            }
+        )
+        found = survey.kappa(pairs.with_columns(share=1.0))
+        held += found.low <= right <= found.high
+    return held / samples
+
+
 def cases(day, weeks):
-    """The first two of each are shown label by label."""
+    """The first two are shown label by label."""
     shuffled = pl.col("model").shuffle(seed=0)
     yield "Real day", day, {}
     yield "NTCIR", weeks, {}
     yield "Real day, first label only", day.with_columns(truth="strict"), {}
     for name, photos in (("Real day", day), ("NTCIR", weeks)):
         yield f"{name}, labels shuffled", photos.with_columns(model=shuffled), {}
-        yield f"{name}, one label throughout", photos.with_columns(model=pl.lit("working")), {}
+        yield f"{name}, one label throughout", photos.with_columns(model=pl.lit("biking")), {}
         yield f"{name}, 50 photos", photos, {"sizes": (50,)}
         yield f"{name}, 100 topped up twice by 50", photos, {"sizes": (100, 50, 50)}
         yield f"{name}, 200 coded of 400", photos, {"sizes": (400,), "coded": 200}
@@ -152,12 +177,17 @@ def main():
         print(
             f"{name}: model {right:.0%} right; held {labels['held'].mean():.1%}, least "
             f"{labels['held'].min():.1%}; largest bias {labels['bias'].abs().max():.1f} min; width "
-            f"{labels['width'].mean():.1f} min, alone {labels['width_alone'].mean():.1f}; least "
-            f"saved {labels.filter(pl.col('share') > MAIN)['saved'].min() or 0:.0%}",
+            f"{labels['width'].mean():.1f} min",
             flush=True,
         )
-        if number < 3:
-            print(labels)
+        if number < 2:
+            rows = labels.select("label", "width").iter_rows()
+            sizes = pl.Series([spread_alone(photos, *row, options.samples // 25) for row in rows])
+            print(labels.with_columns(saved_if_spread=1 - 200 / sizes))
+    for design in ((4, 50, 0.6), (10, 20, 0.6), (10, 500, 0.6), (30, 10, 0.9), (10, 500, 0.9)):
+        print(
+            f"Kappa of wearers, photos and truth {design}: held {kappa_held(*design, options.samples):.1%}"
+        )
 
 
 if __name__ == "__main__":

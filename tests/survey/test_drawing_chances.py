@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dayprint.survey import chances_by_round, draw_round
+from dayprint.survey import chances, draw_round
 
 SECONDS = st.lists(st.floats(0.001, 900), min_size=1, max_size=60).map(np.array)
 
@@ -13,7 +13,7 @@ def test_each_round_draws_just_as_many_new_photos_as_asked(seconds, sizes, seed)
     left, rates, random = np.arange(len(seconds)), [], np.random.default_rng(seed)
     for size in sizes:
         if len(left):
-            so_far = chances_by_round(seconds[left], np.zeros(len(left), int), rates).sum(axis=1)
+            so_far = chances(seconds[left], np.zeros(len(left), int), rates)
             places, rate = draw_round(seconds[left], so_far, size, random)
             assert len(set(places)) == len(places) == min(size, len(left))
             left, rates = np.delete(left, places), [*rates, rate]
@@ -27,11 +27,12 @@ def test_photos_are_drawn_as_often_as_their_stored_chances_say():
     for _ in range(2000):
         first, rate = draw_round(seconds[:30], np.zeros(30), 9, random)
         left = np.delete(np.arange(40), first)
-        so_far = chances_by_round(seconds[left], first_round[left], [rate]).sum(axis=1)
+        so_far = chances(seconds[left], first_round[left], [rate])
         second, next_rate = draw_round(seconds[left], so_far, 10, random)
         drawn[first, 0] += 1
         drawn[left[second], 1] += 1
-        stored += chances_by_round(seconds, first_round, [rate, next_rate])
+        for number, shares in enumerate([[1, 0], [0, 1]]):
+            stored[:, number] += chances(seconds, first_round, [rate, next_rate], shares)
     # The six long photos are certain, and the other three go by 10, 30, 30 and 60 of 780 seconds.
     assert stored[:5, 0] / 2000 == pytest.approx([3 / 78, 9 / 78, 9 / 78, 18 / 78, 1])
     assert drawn / 2000 == pytest.approx(stored / 2000, abs=0.035)

@@ -105,7 +105,7 @@ def _with_another_round(
 
     left = photos.filter(pl.col("round").is_null())
     sizes = left["size"].to_numpy()
-    so_far = survey.chances_by_round(sizes, left["first_round"].to_numpy(), rates).sum(axis=1)
+    so_far = survey.chances(sizes, left["first_round"].to_numpy(), rates)
     places, rate = survey.draw_round(sizes, so_far, size, random)
     drawn = left[places].select("id", round=len(rates), turn=random.random(len(places)))
     store.draws.add(drawn)

@@ -1,7 +1,7 @@
 """Survey sampling of worn time: draw photos, and learn from their codes what all of them show."""
 
 from dayprint.survey.answers import is_unseen, pairs_of_coders, verdicts, with_chances
-from dayprint.survey.drawing import chances_by_round, draw_round
+from dayprint.survey.drawing import chances, draw_round
 from dayprint.survey.kappa import kappa
 from dayprint.survey.minutes import estimate_minutes
 from dayprint.survey.samples import describe_sample
@@ -11,7 +11,7 @@ __all__ = [
     "ESTIMATES",
     "SAMPLES",
     "TABLES",
-    "chances_by_round",
+    "chances",
     "describe_sample",
     "draw_round",
     "estimate_minutes",

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from dayprint.fields import is_not_observed
-from dayprint.survey.drawing import chances_by_round
+from dayprint.survey.drawing import chances
 
 
 def verdicts(answers: pl.DataFrame) -> pl.DataFrame:
@@ -53,8 +52,8 @@ def with_chances(photos: pl.DataFrame, coded: pl.Series, rates: Sequence[float])
         is_skipped=(~pl.col("is_coded") & (pl.col("turn") < last_turn)).fill_null(False),
         coded_share=pl.col("is_coded").mean().over("round"),
     )
-    drawn, shares = photos.drop_nulls("round"), np.zeros(len(rates))
-    shares[drawn["round"].to_numpy()] = drawn["coded_share"].to_numpy()
-    first_round = photos["first_round"].fill_null(0).to_numpy()
-    chance = pl.Series(chances_by_round(photos["size"].to_numpy(), first_round, rates) @ shares)
-    return photos.with_columns(chance=chance.fill_nan(None).clip(upper_bound=1))
+    of_round = dict(photos.select("round", "coded_share").unique().iter_rows())
+    shares = [of_round.get(number, 0) for number in range(len(rates))]
+    sizes, first_round = photos["size"].to_numpy(), photos["first_round"].fill_null(0).to_numpy()
+    chance = pl.Series(chances(sizes, first_round, rates, shares))
+    return photos.with_columns(chance=pl.when(pl.col("size").is_not_null()).then(chance))

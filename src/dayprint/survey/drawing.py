@@ -13,13 +13,19 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.float64]
 
 
-def chances_by_round(
-    seconds: Numbers, first_round: NDArray[np.int64], rates: Sequence[float]
+def chances(
+    seconds: Numbers,
+    first_round: NDArray[np.int64],
+    rates: Sequence[float],
+    coded_shares: Sequence[float] | None = None,
 ) -> Numbers:
-    """Each photo's chance of being drawn in each round: a row a photo, and a column a round."""
-    took_part = first_round[:, None] <= np.arange(len(rates))
-    so_far = np.maximum.accumulate(np.minimum(np.outer(seconds, rates), 1) * took_part, axis=1)
-    return np.diff(so_far, axis=1, prepend=0)
+    """Each photo's chance of being in the sample, or in these shares of its rounds."""
+    so_far, counted = np.zeros(len(seconds)), np.zeros(len(seconds))
+    for number, rate in enumerate(rates):
+        gained = _gained(seconds, so_far, rate) * (first_round <= number)
+        so_far += gained
+        counted += gained if coded_shares is None else gained * coded_shares[number]
+    return counted.clip(max=1)
 
 
 def draw_round(
@@ -31,33 +37,36 @@ def draw_round(
     """
     from scipy.optimize import brentq
 
-    def chances(rate: float) -> Numbers:
-        gained = np.minimum(rate * seconds, 1) - chance_so_far
-        return np.maximum(gained, 0) / (1 - chance_so_far)
+    def now(rate: float) -> Numbers:
+        return _gained(seconds, chance_so_far, rate) / (1 - chance_so_far)
 
     rate_for_all = 2 / float(seconds.min())
     if size >= len(seconds):
         return np.arange(len(seconds)), rate_for_all
-    rate = brentq(lambda rate: chances(rate).sum() - size, 0, rate_for_all, xtol=1e-20, maxiter=500)
-    return _spread(chances(rate), random), float(rate)
+    rate = brentq(lambda rate: now(rate).sum() - size, 0, rate_for_all, xtol=1e-20, maxiter=500)
+    return _spread(now(rate), random), float(rate)
 
 
-def _spread(chances: Numbers, random: np.random.Generator) -> NDArray[np.intp]:
+def _gained(seconds: Numbers, so_far: Numbers, rate: float) -> Numbers:
+    return (np.minimum(rate * seconds, 1) - so_far).clip(0)
+
+
+def _spread(each: Numbers, random: np.random.Generator) -> NDArray[np.intp]:
     """Deville's systematic sampling: lay the chances end to end, and take one photo in each unit.
 
     Unlike every nth photo, it cannot fall into step with a daily rhythm.
     """
-    open_to_chance = np.flatnonzero(chances < 1)
-    ends = np.cumsum(chances[open_to_chance])
+    open_to_chance = np.flatnonzero(each < 1)
+    ends = np.cumsum(each[open_to_chance])
     taken: list[int] = []
     for unit in range(round(ends[-1])):
         # This photo lies across the unit's start, and must not be taken on both sides of it.
         across = int(np.searchsorted(ends, unit, side="right"))
         after = ends[across] - unit
-        before = chances[open_to_chance[across]] - after
+        before = each[open_to_chance[across]] - after
         if taken[-1:] != [across] and random.random() * (1 - before) < after:
             taken.append(across)
         else:
             point = unit + after + random.random() * (1 - after)
             taken.append(min(int(np.searchsorted(ends, point, side="right")), len(ends) - 1))
-    return np.union1d(open_to_chance[taken], np.flatnonzero(chances >= 1))
+    return np.union1d(open_to_chance[taken], np.flatnonzero(each >= 1))

@@ -25,9 +25,10 @@ def estimate_tables(store: Store, wearers: list[Wearer], places: list[Path]) -> 
     for kind in kinds:
         each = (_worn_photos(store, *one, kind) for one in zip(wearers, places, strict=True))
         photos, theirs = _with_answers(store, pl.concat(each), answers.filter(field=kind), kind)
+        codes = survey.verdicts(theirs)
         for by, group, days in groups:
             within = photos.join(days, ["wearer", "day"], "semi", maintain_order="left")
-            rows = survey.estimate_minutes(within, survey.verdicts(theirs), days.height)
+            rows = survey.estimate_minutes(within, codes, days.height)
             named = {"group": pl.lit(group), "by": pl.lit(by), "kind": pl.lit(kind)}
             estimates.append(survey.ESTIMATES.conform(rows.with_columns(**named)))
         is_asked = pl.col("id").is_in(asked.filter(field=kind)["id"].implode())
