@@ -185,9 +185,8 @@ def main():
             sizes = pl.Series([spread_alone(photos, *row, options.samples // 25) for row in rows])
             print(labels.with_columns(saved_if_spread=1 - 200 / sizes))
     for design in ((4, 50, 0.6), (10, 20, 0.6), (10, 500, 0.6), (30, 10, 0.9), (10, 500, 0.9)):
-        print(
-            f"Kappa of wearers, photos and truth {design}: held {kappa_held(*design, options.samples):.1%}"
-        )
+        held = kappa_held(*design, options.samples)
+        print(f"Kappa of wearers, photos and truth {design}: held {held:.1%}")
 
 
 if __name__ == "__main__":

@@ -75,15 +75,7 @@ def test_the_round_trip_through_the_command(rows, tmp_path):
     blank.with_columns(activity=TRUTH).write_csv(sheet)
     dayprint("codes", "import", sheet, "--coder", "kim", *at)
     found = pl.read_csv(rows.folder / "tables/estimates.csv")
-    assert found.columns[:7] == [
-        "group",
-        "kind",
-        "label",
-        "minutes_model",
-        "minutes",
-        "low",
-        "high",
-    ]
+    assert ",".join(found.columns[:7]) == "group,kind,label,minutes_model,minutes,low,high"
     assert found["group"].count() == 0
     assert found.select("label", "minutes_model").rows() == [
         ("TV", 60),

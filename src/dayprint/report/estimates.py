@@ -96,8 +96,8 @@ def _drawn(drawing: Drawing, rows: list[Row], end: float) -> Drawing:
             row[name] for name in ("minutes", "low", "high", "minutes_model")
         )
         said = f"{number(minutes)} min ({number(low)} to {number(high)})"
-        tip = "" if model is None else f"The model: {number(model)} min"
-        dots.append(Dot(label(row["label"]), minutes, said, low, high, model, tip))
+        said += "" if model is None else f"; model {number(model)}"
+        dots.append(Dot(label(row["label"]), minutes, said, low, high, model))
     draw_dots(drawing, dots, Axis(0, end), ("0", f"{number(end)} min"))
     drawing.caption(
         "Corrected minutes a day, with 95% intervals. A ring is the model's own figure."
