@@ -168,3 +168,6 @@ CREATE TABLE cross_fitted (
     label TEXT,
     PRIMARY KEY (photo, field)
 ) WITHOUT ROWID;
+
+-- JSON, by each roster column that `compare_by` names: a list of start, end and value.
+ALTER TABLE wearers ADD COLUMN design TEXT NOT NULL DEFAULT '{}';
