@@ -25,6 +25,8 @@ class Field:
     follows: str | None = None
     """The field from which this one is looked up in `lookup`. It is then never stored."""
     lookup: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
+    coarsens: str | None = None
+    """The field whose fine codes a study's dictionary, which is `lookup`, maps to this one."""
 
     @property
     def dtype(self) -> pl.DataType:

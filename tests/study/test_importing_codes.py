@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 import polars as pl
 import pytest
+from command import dayprint
 
-from dayprint import Study
+from dayprint import InputError, Study
 from dayprint.store import Which, open_store
 
 SECOND = {"wearer": "second"}  # Four photos, from 09:00 to 09:03 on 2 March 2026, in Paris.
@@ -94,3 +95,77 @@ def test_rows_of_a_shuffled_sheet_that_could_be_swapped_are_left_out(rows, write
     assert found.unmatched == sheet["time"].is_duplicated().sum() > 0
     stored = answers(rows, "scene")
     assert stored["label"].to_list() == stored["scene"].to_list()
+
+
+def test_a_diary_gives_corrections_and_says_what_they_replace(quick, write):
+    quick.correct("2026-03-02 09:00", "2026-03-02 09:01", activity="TV", **SECOND)
+    diary = write(
+        "date,start,end,activity,scene,mood\n2026-03-02,09:01,09:03,reading,,calm\n"
+        "2026-03-02,09:03,09:04,,Kitchen,\n2026-03-02,15:00,16:00,cooking,,\n"
+    )
+    before = quick.table("photos", **SECOND)
+    found = quick.codes.import_file(diary, dry_run=True, **SECOND)
+    assert found.replaced.rows() == [("second", "activity", "TV", "reading", 1)]
+    assert (found.rows, found.unmatched, found.codes) == (3, 1, {"scene": 1, "activity": 2})
+    assert "mood" in found.notes[-1]
+    assert quick.table("photos", **SECOND).equals(before)
+
+    command = ("codes", "import", diary, "--wearer", "second", "--study", quick.folder)
+    assert "Nothing was imported" in dayprint(*command, answer="n\n", status=1)
+    assert "Of 3 coded rows in codes.csv, 1 match no" in dayprint(*command, answer="y\n")
+    photos = quick.table("photos", **SECOND)
+    assert photos["activity"].to_list() == ["TV", "reading", "reading", before["activity"][3]]
+    assert photos["scene", "scene_by"].row(3) == ("kitchen", "person")
+    assert quick.codes.import_file(diary, **SECOND).replaced.is_empty()
+
+
+def test_a_coder_keeps_to_the_scheme_and_may_mend_their_sheet(rows, write):
+    rows.codes.use(write("01\nsitting\nstanding\n", "scheme.csv"), field="posture")
+    sheet = "time,posture\n2026-03-02 09:00:07,1\n2026-03-02 09:00:27,{}\n"
+    with pytest.raises(InputError, match=r"'siting' in row 3 \(is it 'sitting'\?\)"):
+        rows.codes.import_file(write(sheet.format("siting")))
+    with pytest.raises(InputError, match="'lying' in row 3"):
+        rows.codes.import_file(write(sheet.format("lying")), coder="A")
+    assert answers(rows).is_empty()
+    rows.codes.import_file(write(sheet.format("lying")), coder="A", new_labels=True)
+    mended = rows.codes.import_file(write(sheet.format("Uncodeable")), coder=" a")
+    assert mended.replaced.rows() == [("007", "posture", "lying", "Uncodeable", 1)]
+    assert answers(rows)["coder", "label"].rows() == [("A", "01"), ("A", "Uncodeable")]
+    assert rows.table("photos")["usable"].all()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("time,activity\n2026-03-02 09:00,", "no code filled in"),
+        ("time,activity\n2026-05-20 09:00,TV", "none matches"),
+        ("time,posture\n2026-03-02 09:00,lying", "no field for these: posture"),
+        ("time,activity\n2026-03-02 09:00,TV\n2026-03-02 09:00,reading", "rows 2 and 3"),
+        ("time,activity\n2026-03-02 09:00,cookign", "is it 'cooking'"),
+        ("wearer,time,activity\nfirst,2026-03-02 09:00,TV", "second is not one of them"),
+        ("annotation,label\na;b,c", "codes use"),
+        ("a;b\na;c", "codes use"),
+    ],
+)
+def test_a_file_that_cannot_be_imported_says_why(labelled, write, text, message):
+    with pytest.raises(InputError, match=message):
+        labelled.codes.import_file(write(text), dry_run=True, **SECOND)
+
+
+def test_dark_photos_and_strangers_are_counted(labelled, write):
+    times = ("first,2026-03-02 09:07", "first,2026-03-02 09:08", "third,2026-03-02 09:00")
+    sheet = write("wearer,time,activity\n" + "".join(f"{one},TV\n" for one in times))
+    found = labelled.codes.import_file(sheet, dry_run=True)
+    assert (found.photos, found.unmatched) == (1, 1)
+    assert "no wearer called third" in found.notes[1]
+    assert "unusable: 1 coded photo" in found.notes[2]
+
+
+def test_dates_that_meet_photos_either_way_are_not_guessed(write, tmp_path):
+    study = Study(tmp_path / "study", publish_changes=False)
+    study.run(write("time,activity\n2026-03-02 09:00,TV\n2026-02-03 09:00,TV\n", "rows.csv"))
+    sheet = write("time,activity\n02/03/2026 09:00,reading\n")
+    with pytest.raises(InputError, match="--date-order"):
+        study.codes.import_file(sheet)
+    study.codes.import_file(sheet, date_order="dmy")
+    assert study.table("photos")["activity"].to_list() == ["TV", "reading"]

@@ -15,10 +15,11 @@ from dayprint.cli.common import (
     confirm,
     opened,
 )
-from dayprint.text import counted
+from dayprint.text import counted, some_of
 
 if TYPE_CHECKING:
     from dayprint.coding.agreement import Agreement
+    from dayprint.coding.schemes import SchemeInUse
 
 app = typer.Typer(no_args_is_help=True, help="Label with your own scheme, and measure agreement.")
 DEFAULT_FIELD = "activity"  # Spelled out, since `--help` must not wait for dayprint.fields.
@@ -30,23 +31,35 @@ Sample = Annotated[
 
 @app.command()
 def use(
-    vocabulary: Path,
+    scheme: Annotated[Path, typer.Argument(help="Labels, described or not; or a dictionary.")],
     field: Field = DEFAULT_FIELD,
+    fine: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The field that a dictionary maps.")
+    ] = None,
     study: StudyOption = DEFAULT_STUDY,
     models: ModelsOption = None,
 ) -> None:
-    """Relabel with a vocabulary: a table of label and description. A new --field is added."""
+    """Give a field your own labels, and relabel with them. A new --field is added."""
     with opened(study, models) as opened_study:
-        opened_study.codes.use(vocabulary, field=field)
-    print("Relabelled. The tables and the report are up to date.")
+        _tell(opened_study.codes.use(scheme, field=field, fine=fine))
 
 
 @app.command()
 def reset(field: Field = DEFAULT_FIELD, study: StudyOption = DEFAULT_STUDY) -> None:
-    """Go back to dayprint's own labels."""
+    """Go back to dayprint's own labels, or take a field of your own out of the tables."""
     with opened(study) as opened_study:
-        opened_study.codes.use(None, field=field)
-    print("Relabelled. The tables and the report are up to date.")
+        _tell(opened_study.codes.use(None, field=field))
+
+
+def _tell(scheme: "SchemeInUse") -> None:
+    from dayprint.cli.console import say
+
+    if scheme.labels:
+        labels = counted(len(scheme.labels), "label")
+        say(f"The field {scheme.field} has {labels}: {some_of(scheme.labels)}.")
+    else:
+        say(f"The field {scheme.field} is taken out. Its corrections and answers are kept.")
+    say("\n".join([*scheme.notes, "The tables and the report are up to date."]))
 
 
 @app.command("import")

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from dayprint import fields, sources
@@ -13,15 +12,12 @@ from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.importing import ImportedCodes, import_codes
 from dayprint.coding.labels import field_called, labels_of
 from dayprint.coding.samples import Sample, coded_sample
+from dayprint.coding.schemes import SchemeInUse, drop_scheme, relabel, use_scheme
 from dayprint.coding.sheets import Reading
 from dayprint.errors import InputError
-from dayprint.fields import ACTIVITY, FIELDS, Field
-from dayprint.store import Scheme, Store, Which
-from dayprint.vision.encoder import TextEncoder
-from dayprint.vision.labels import best_labels, embed_prompts
+from dayprint.fields import ACTIVITY, Field
+from dayprint.store import Store
 from dayprint.workspace import Workspace
-
-_CHUNK = 4096
 
 
 @dataclass(frozen=True)
@@ -39,25 +35,28 @@ class Codes:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def use(self, vocabulary: str | Path | None, *, field: str = ACTIVITY.name) -> None:
-        """Relabel with the labels of a vocabulary.
+    def use(
+        self,
+        vocabulary: str | Path | None,
+        *,
+        field: str = ACTIVITY.name,
+        fine: str | None = None,
+    ) -> SchemeInUse:
+        """Give a field a scheme, and relabel the photos with it.
 
         Args:
-            vocabulary: A table of `label` and `description`. None goes back to dayprint's own
-                labels, or takes a field of the study's own out of its tables.
+            vocabulary: A list of labels, a table of `label` and `description`, or a dictionary of
+                `annotation` and `label`. None goes back to dayprint's own labels, or takes a field
+                of the study's own out of its tables.
             field: "activity", "scene", or any other name, which adds a field.
+            fine: The field whose codes a dictionary maps; by default, the activity.
         """
         with self._workspace.editing() as store:
-            chosen, scheme = _field(store, field, may_be_new=vocabulary is not None), None
-            if vocabulary is not None:
-                looks = sources.read_scheme(Path(vocabulary), chosen)
-                assert isinstance(looks, dict)
-                prompts = (
-                    [f"a first-person photo of {one}." for one in some] for some in looks.values()
-                )
-                vectors = embed_prompts(prompts, TextEncoder(self._workspace.models))
-                scheme = Scheme("vocabulary", list(looks), np.pad(vectors, ((0, 0), (0, 1))))
-            _relabel(store, chosen, scheme)
+            chosen = field_called(store, field, may_be_new=vocabulary is not None)
+            if vocabulary is None:
+                return drop_scheme(store, chosen)
+            path = Path(vocabulary).expanduser()
+            return use_scheme(store, path, chosen, fine, self._workspace.models)
 
     def labels(self, field: str = ACTIVITY.name) -> list[str]:
         """The labels to choose from: its scheme's, or else dayprint's own and the label tables'.
@@ -125,7 +124,7 @@ class Codes:
             seed: Makes the draw repeatable.
         """
         with self._workspace.editing() as store:
-            names = [_named(store, field).name] if field else usual_fields(store)
+            names = [field_called(store, field).name] if field else usual_fields(store)
             sheet = draw_sample(store, size, names, seed)
             if out is not None:
                 write_sheet(sheet, Path(out).expanduser())
@@ -148,7 +147,7 @@ class Codes:
             date_order: "dmy" or "mdy": how the sample means 01/02/2026.
         """
         with self._workspace.reading() as store:
-            chosen = _field(store, field)
+            chosen = field_called(store, field)
             coded = coded_sample(
                 store, Path(sample) if sample else None, chosen, wearer, date_order
             )
@@ -170,11 +169,13 @@ class Codes:
             apply: Whether to relabel the study with what was learnt.
         """
         with self._workspace.editing() if apply else self._workspace.reading() as store:
-            chosen = _field(store, field)
+            if store.state.is_erased or not store.photos.any_file():
+                raise InputError("A classifier needs photos, with embeddings that are not erased.")
+            chosen = field_called(store, field)
             coded = coded_sample(
                 store, Path(sample) if sample else None, chosen, wearer, date_order
             )
-            photos = coded.photos
+            photos = coded.photos.filter("is_photo")
             # Neighbouring photos are near copies, so holding out single photos would flatter.
             unit = "wearer" if photos["wearer"].n_unique() > 1 else "day"
             if photos[unit].n_unique() < 2 or photos["coded"].n_unique() < 2:
@@ -184,38 +185,8 @@ class Codes:
             before = _with_the_model(store, chosen, coded)
             if apply:
                 scheme = learn(store.embeddings.read(photos["id"]), photos["coded"].to_numpy())
-                _relabel(store, chosen, scheme)
+                relabel(store, chosen, scheme)
             return Fit(unit, agreement(held_out, coded.note, coded.unmatched), before)
-
-
-def _field(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
-    if store.state.is_erased or not store.photos.any_file():
-        raise InputError("Own codes need photos, with embeddings that are not erased.")
-    return _named(store, typed, may_be_new=may_be_new)
-
-
-def _named(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
-    name = "_".join(typed.lower().replace("-", " ").split())
-    codable = {one.name: one for one in fields.given(store.state.fields) if not one.is_list}
-    if name in codable:
-        return codable[name]
-    if may_be_new:
-        return fields.own_field(name)
-    raise InputError(f"Own codes are for the fields {', '.join(codable)}, not {typed!r}.")
-
-
-def _relabel(store: Store, field: Field, scheme: Scheme | None) -> None:
-    store.schemes.save(field.name, scheme)
-    for wearer in store.wearers.all():
-        for photos in store.photos.read(wearer, Which.EVER_EMBEDDED, "id").iter_slices(_CHUNK):
-            embeddings, labels = store.embeddings.read(photos["id"]), None
-            if scheme:
-                labels = pl.Series(scheme.label(embeddings))
-            elif field in FIELDS:
-                labels = pl.Series(best_labels(field.name, embeddings))
-            store.labels.set(photos.with_columns(pl.lit(labels, pl.String).alias(field.name)))
-        store.wearers.note_read(wearer, None)
-        store.wearers.touch_results(wearer)
 
 
 def _with_the_model(store: Store, field: Field, coded: Sample) -> Agreement:

@@ -13,16 +13,17 @@ from dayprint import fields, survey
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY
 from dayprint.stages.publish import write_csv
-from dayprint.stages.read import read_photos
+from dayprint.stages.read import read_timeline
 from dayprint.store import Store, Wearer
 
 _NAMING = ("wearer", "photo", "time")
 
 
 def usual_fields(store: Store) -> list[str]:
-    """The activity, and each field that has a scheme of the study's own."""
+    """The activity, and each field that has a scheme of the study's own but no dictionary."""
     schemes = store.state.schemes
-    return [name for name in fields.names(store.state.fields) if name in (ACTIVITY.name, *schemes)]
+    asked = fields.names(one for one in store.state.fields if not one.coarsens)
+    return [name for name in asked if name in (ACTIVITY.name, *schemes)]
 
 
 def draw_sample(store: Store, size: int, names: list[str], seed: int | None) -> pl.DataFrame:
@@ -65,7 +66,7 @@ def write_sheet(sheet: pl.DataFrame, path: Path) -> None:
 
 def _worn_photos(store: Store, wearer: Wearer) -> pl.DataFrame:
     """In order, with what is stored of their chances."""
-    worn = read_photos(store, wearer).filter(pl.col("seconds") > 0)
+    worn = read_timeline(store, wearer).filter(pl.col("seconds") > 0)
     return worn.select("id", "photo", "time", "seconds", wearer=pl.lit(wearer.name)).join(
         store.draws.drawable(wearer), "id", "left", maintain_order="left"
     )

@@ -10,9 +10,8 @@ from dayprint.coding.sheets import Laid, Reading, lay_codes
 from dayprint.errors import InputError
 from dayprint.fields import Field, is_not_observed
 from dayprint.store import Store, Wearer, Which
-from dayprint.text import checked_name, counted, folded
-
-_MOST_NAMED = 10
+from dayprint.text import checked_name, counted, folded, some_of
+from dayprint.timeline import OXFORD_EXPORT
 
 
 @dataclass(frozen=True)
@@ -65,10 +64,10 @@ def import_codes(
         spelling = spelled_as_known(typed, labels)
         if new := [one for one in typed if one not in spelling and not is_not_observed(one)]:
             # The Oxford browser's labels are picked from a menu, so none of them is a slip.
-            if not (new_labels or laid.table.is_export):
+            if not (new_labels or laid.table.kind == OXFORD_EXPORT):
                 is_closed = coder is not None and name in store.state.schemes
                 _refuse_slips(path, laid, name, new, labels, is_closed=is_closed)
-            notes.append(f"New among the labels for {name}: {_some([repr(one) for one in new])}.")
+            notes.append(f"New among the labels for {name}: {some_of([repr(one) for one in new])}.")
         parts.append(given.with_columns(pl.col("label").replace(spelling)))
     codes, replaced = pl.concat(parts), []
     for (name,), theirs in codes.partition_by("wearer", as_dict=True).items():
@@ -96,8 +95,8 @@ def _coder_called(store: Store, typed: str) -> str:
 
 def _why_nothing_matches(path: Path, laid: Laid) -> str:
     if laid.strangers:
-        hint = f"The study has no wearer called {_some(laid.strangers)}. Give --wearer."
-    elif laid.table.is_export:
+        hint = f"The study has no wearer called {some_of(laid.strangers)}. Give --wearer."
+    elif laid.table.kind == OXFORD_EXPORT:
         hint = "Check --wearer, and give as --tz the zone of the computer that it was coded on."
     else:
         hint = "Check --wearer, and that its names or times are those of photos.csv."
@@ -118,7 +117,7 @@ def _refuse_slips(
     if faults:
         raise InputError(
             f"Nothing was imported. These in {path.name} are not among the labels for {name}: "
-            f"{_some(faults)}. Mend them, or give --new-labels if they are meant."
+            f"{some_of(faults)}. Mend them, or give --new-labels if they are meant."
         )
 
 
@@ -159,11 +158,6 @@ def _about_the_rest(laid: Laid, codes: pl.DataFrame, coder: str | None) -> list[
     if unseen and coder is None:
         photos = codes.filter(pl.col("label").is_in(unseen))["id"].n_unique()
         notes.append(f"Coded as not observed, and so not worn time: {counted(photos, 'photo')}.")
-    if ignored := [name for name in laid.table.ignored if name != "duration"]:
-        notes.append(f"These columns are not used: {_some(ignored)}.")
+    if ignored := laid.table.ignored:
+        notes.append(f"These columns are not used: {some_of(ignored)}.")
     return notes
-
-
-def _some(items: list[str]) -> str:
-    more = f", and {len(items) - _MOST_NAMED:,} more" if len(items) > _MOST_NAMED else ""
-    return ", ".join(items[:_MOST_NAMED]) + more

@@ -11,16 +11,17 @@ from dayprint.errors import InputError
 from dayprint.fields import Field, is_not_observed
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.read import read_timeline
-from dayprint.store import Store, Wearer, Which
+from dayprint.store import Store, Wearer
 from dayprint.text import counted
 
-_COLUMNS = ("id", "wearer", "day", "model", "coded")
+_COLUMNS = ("id", "wearer", "day", "model", "coded", "is_photo")
 
 
 @dataclass(frozen=True)
 class Sample:
     photos: pl.DataFrame
-    """The `id`, `wearer`, `day`, uncorrected `model` label and `coded` label of each."""
+    """The `id`, `wearer`, `day`, uncorrected `model` label and `coded` label of each, and
+    whether it `is_photo` and not a table's row."""
     note: str
     """What the figures must be read with."""
     unmatched: int = 0
@@ -62,14 +63,14 @@ def coded_sample(
 
 
 def _photos(store: Store, wearer: Wearer, field: Field) -> pl.DataFrame:
-    embedded = store.photos.read(wearer, Which.EMBEDDED, "id")
-    timeline = read_timeline(store, wearer)
+    timeline, state = read_timeline(store, wearer), store.state
+    seen = seen_in(store, wearer, timeline)
     return (
-        with_meals_named(timeline, seen_in(store, wearer, timeline), store.state.settings.social)
-        .filter("usable")
-        .join(embedded, "id", "semi", maintain_order="left")
+        with_meals_named(timeline, seen, state.settings.social, state.fields)
+        .filter("usable", pl.col(f"first_{field.name}").is_not_null())
         .select(
-            *("id", "photo", "time", "instant", "day"),
+            *("id", "day"),
+            is_photo=pl.col("file").is_not_null(),
             wearer=pl.lit(wearer.name),
             model=f"first_{field.name}",
             coded=f"corrected_{field.name}",

@@ -12,8 +12,9 @@ from dayprint.errors import InputError, ZoneNeededError
 from dayprint.fields import Fields
 from dayprint.sources.tables.dates import UnclearDatesError
 from dayprint.stages.read import read_photos
-from dayprint.store import Store, Wearer
+from dayprint.store import CLOCK, Store, Wearer
 from dayprint.text import counted
+from dayprint.timeline import OXFORD_EXPORT
 
 _ORDERS: tuple[sources.DateOrder, ...] = ("dmy", "mdy")
 
@@ -92,7 +93,9 @@ def _lay(
     shares = _shares(store, table.rows, how.wearer)
     for wearer, rows in shares:
         if wearer:
-            matched = _matched(store, wearer, rows, names, how, is_export=table.is_export)
+            matched = _matched(
+                store, wearer, rows, names, how, is_export=table.kind == OXFORD_EXPORT
+            )
             found.append(matched.filter(is_coded).select(found[0].columns))
     coded = pl.concat(rows for _, rows in shares).filter(is_coded)["row"].unique().sort()
     matched = pl.concat(found)
@@ -139,9 +142,9 @@ def _matched(
     is_export: bool,
 ) -> pl.DataFrame:
     photos = read_photos(store, wearer).filter("labelled")
-    photos = photos.select("id", "photo", "time", "usable", "stamp", "summer_shift")
+    photos = photos.select("id", "photo", "time", "usable", "summer_shift", *CLOCK)
     if is_export:
-        photos = _as_the_camera_timed(photos, store, wearer)
+        photos = _as_the_camera_timed(photos, wearer)
     drawn = store.draws.drawable(wearer).select("id", "round", "turn")
     photos = photos.join(drawn, "id", "left", maintain_order="left")
     try:
@@ -154,11 +157,10 @@ def _matched(
     return found.join(photos.select("id", "usable"), "id").with_columns(wearer=pl.lit(wearer.name))
 
 
-def _as_the_camera_timed(photos: pl.DataFrame, store: Store, wearer: Wearer) -> pl.DataFrame:
+def _as_the_camera_timed(photos: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:
     """The browser takes its times from the photos' names, and knows of no corrected clock."""
-    if not wearer.clock.shifts and not photos["summer_shift"].any():
-        return photos
-    return photos.with_columns(time=pl.col("stamp") - pl.duration(seconds="summer_shift"))
+    written = photos.with_columns(pl.col("stamp") - pl.duration(seconds="summer_shift"))
+    return sources.localise(written, wearer.clock.zone)
 
 
 def _one_code_each(matched: pl.DataFrame, names: list[str], path: Path) -> pl.DataFrame:

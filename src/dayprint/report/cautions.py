@@ -9,6 +9,7 @@ from dayprint.report.results import FEWEST_DAYS, WearerResults
 from dayprint.report.words import count, duration, listed
 from dayprint.routines.words import capitalised
 from dayprint.schema import Tables
+from dayprint.timeline import OXFORD_EXPORT
 
 _MOST_DAYS_NAMED = 20
 
@@ -17,13 +18,13 @@ def study_cautions(tables: Tables, provenance: dict[str, Any]) -> list[str]:
     cautions = []
     for field in (ACTIVITY, *own(with_own(provenance["fields"]))):
         is_modelled = (tables["photos"][field.origin] == "model").any()
-        is_fitted = provenance["schemes"].get(field.name, {}).get("origin") == "classifier"
+        origin = provenance["schemes"].get(field.name, {}).get("origin")
         if field.name in corrected_kinds(tables):
             cautions.append(
                 f"{capitalised(field.plural)} were checked against a random sample. Publish the "
                 "minutes under “Corrected minutes”: no other figure is corrected by it."
             )
-        elif is_modelled and not is_fitted:
+        elif is_modelled and origin not in ("classifier", "dictionary"):
             cautions.append(
                 f"{capitalised(field.plural)} are a model's zero-shot guesses, and their accuracy "
                 "is unmeasured in this study. Check them against a sample that you have coded "
@@ -70,6 +71,11 @@ def _photos_left_out(wearer: WearerResults) -> list[str]:
         why = listed([f"{amount:,} {reason}" for reason, amount in unusable.items()])
         total = count(sum(unusable.values()), "photo shows", "photos show")
         cautions.append(f"{total} nothing of the day ({why}). That time counts as unobserved.")
+    if (photos["time_source"] == OXFORD_EXPORT).any():
+        cautions.append(
+            "Worn time cannot be told from an Oxford export without its photos, since an episode "
+            "runs on while the camera is off. These minutes are as stated, and may be far too many."
+        )
     if skipped := wearer.tables["skipped"].height:
         cautions.append(
             f"{count(skipped, 'file or row was', 'files or rows were')} skipped. "

@@ -10,7 +10,7 @@ from dayprint.report.words import count, listed
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
 from dayprint.social.together.presence import LONGEST_UNSEEN
-from dayprint.timeline import LONGEST_WORN_GAP
+from dayprint.timeline import LONGEST_WORN_GAP, OF_ROWS
 
 _VOCABULARIES = {
     SCENE: "one of the 365 scenes of Places365",
@@ -36,7 +36,9 @@ _GROUPINGS = {
 def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
     settings = provenance["settings"]
     data = "Simulated data" if provenance["simulated"] else "The data"
-    from_table = not provenance["simulated"] and (tables["photos"]["time_source"] == "table").any()
+    from_table = (
+        not provenance["simulated"] and (tables["photos"]["time_source"].is_in(OF_ROWS)).any()
+    )
     stated = " or table rows (or a row's own duration, where it had one)" if from_table else ""
     sentences = [
         f"{data} were analysed with dayprint {provenance['version']}.",
@@ -130,8 +132,10 @@ def _scheme(field: Field, scheme: dict[str, Any] | None) -> str:
     if not scheme:
         vocabulary = _VOCABULARIES.get(field, f"one of the study's own {field.plural}")
         return f"{vocabulary} (zero-shot)"
-    is_fitted = scheme["origin"] == "classifier"
-    how = "by a classifier fitted to a coded sample" if is_fitted else "zero-shot"
+    how = {
+        "classifier": "by a classifier fitted to a coded sample",
+        "dictionary": f"by a dictionary, from its {scheme.get('of')}",
+    }.get(scheme["origin"], "zero-shot")
     return f"one of the study's own {len(scheme['labels'])} {field.name} codes ({how})"
 
 

@@ -12,7 +12,7 @@ from dayprint.progress import Progress
 from dayprint.stages import ingest
 from dayprint.stages.assign import assign_people
 from dayprint.stages.ingest import Imported, SourceOptions
-from dayprint.stages.label import choose_models, label_waiting, remember_choice
+from dayprint.stages.label import choose_models, embed_vocabularies, label_waiting, remember_choice
 from dayprint.stages.publish import finish_deletions, publish
 from dayprint.stages.read import read_days
 from dayprint.stages.summaries import Preview, Summary, describe_import, summarise
@@ -48,6 +48,8 @@ def finish(
 ) -> Summary:
     finish_deletions(store)
     choose_models(store, models, choice)
+    with store.transaction():
+        embed_vocabularies(store, models)
     labelled = label_waiting(store, models, choice.device, cluster, progress)
     read_days(store)
     assign_people(store)

@@ -39,19 +39,38 @@ class Schemes(Part):
             schemes[field] = Scheme(origin, labels, weights)
         return schemes
 
-    def save(self, field: str, scheme: Scheme | None) -> None:
-        """None removes it."""
+    def declare_vocabulary(self, field: str, vocabulary: dict[str, list[str]]) -> None:
+        """It has no rule until one is saved."""
+        self._record(field, {"origin": "vocabulary", "labels": list(vocabulary)})
         state = State(self._db)
-        records = state.schemes
+        state.vocabularies = state.vocabularies | {field: vocabulary}
+
+    def declare_dictionary(self, field: str, of: str, codes: dict[str, str]) -> None:
+        labels = list(dict.fromkeys(codes.values()))
+        self._record(field, {"origin": "dictionary", "labels": labels, "of": of, "codes": codes})
+
+    def save(self, field: str, scheme: Scheme | None) -> None:
+        """None removes it. A rule for some of the field's labels leaves the others to coders."""
+        if scheme is None:
+            return self._record(field, None)
+        declared = State(self._db).declared_labels.get(field, [])
+        kept = declared if set(declared) & set(scheme.labels) else []
+        labels = list(dict.fromkeys([*kept, *scheme.labels]))
+        self._record(field, {"origin": scheme.origin, "labels": labels})
+        row = (scheme.origin, json.dumps(scheme.labels), np.float32(scheme.weights).tobytes())
+        self._db.execute("INSERT INTO schemes VALUES (?, ?, ?, ?)", (field, *row))
+
+    def _record(self, field: str, record: dict[str, Any] | None) -> None:
+        """In place of all that the field had."""
         self._db.execute("DELETE FROM schemes WHERE field = ?", (field,))
         self._db.execute("DELETE FROM cross_fitted WHERE field = ?", (field,))
-        if scheme:
-            row = (scheme.origin, json.dumps(scheme.labels), np.float32(scheme.weights).tobytes())
-            self._db.execute("INSERT INTO schemes VALUES (?, ?, ?, ?)", (field, *row))
-            records[field] = {"origin": scheme.origin, "labels": scheme.labels}
-        else:
-            records.pop(field, None)
-        state.schemes = records
+        state = State(self._db)
+        state.schemes = {
+            name: one for name, one in (state.schemes | {field: record}).items() if one
+        }
+        state.vocabularies = {
+            name: words for name, words in state.vocabularies.items() if name != field
+        }
 
     def cross_fitted(self, wearer: Wearer, field: str) -> pl.DataFrame:
         """Each photo's `id`, and its `label` from a classifier that never met its day."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from dayprint.fields import FIELDS, Fields, names, with_own
@@ -50,7 +50,12 @@ class State(Part):
     schemes = _Stored[dict[str, dict[str, Any]]](
         "schemes", lambda x: {field: one for field, one in (x or {}).items() if one}
     )
-    """The `origin` and `labels` of each own scheme, by field. This outlasts erasure."""
+    """The `origin` and `labels` of each own scheme, by field. This outlasts erasure.
+
+    A dictionary also has the field that it is `of`, and the label for each of that field's `codes`.
+    """
+    vocabularies = _Stored[dict[str, dict[str, list[str]]]]("vocabularies", lambda x: x or {})
+    """By field, the descriptions of each label, for as long as they are not embedded."""
 
     draw_rates = _Stored[list[float]]("draw_rates", lambda x: x or [])
     """For each round of the random sample, the chance that a second of worn time had."""
@@ -61,7 +66,13 @@ class State(Part):
 
     @property
     def fields(self) -> Fields:
-        return with_own(name for name in self.schemes if name not in names(FIELDS))
+        schemes = self.schemes
+        return tuple(
+            replace(one, coarsens=scheme["of"], lookup=scheme["codes"])
+            if (scheme := schemes.get(one.name)) and scheme["origin"] == "dictionary"
+            else one
+            for one in with_own(name for name in schemes if name not in names(FIELDS))
+        )
 
     @property
     def declared_labels(self) -> dict[str, list[str]]:

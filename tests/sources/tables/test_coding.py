@@ -2,10 +2,12 @@ from datetime import datetime
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, own_field
-from dayprint.sources import comparable_names, read_codes, read_scheme
+from dayprint.sources import Dictionary, comparable_names, read_codes, read_scheme
 
 POSTURE = own_field("posture")
 
@@ -92,3 +94,60 @@ def test_a_vocabulary_that_cannot_be_read_says_why(text, tmp_path):
         read_scheme(text("v.txt", "café\nbar".encode("cp1252")), ACTIVITY)
     with pytest.raises(InputError, match="cannot be read"):
         read_scheme(tmp_path / "missing.txt", ACTIVITY)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("sitting\nlying\n", {"sitting": ["sitting"], "lying": ["lying"]}),
+        ("Our codes\n\nPosture\nsitting\nlying", {"sitting": ["sitting"], "lying": ["lying"]}),
+        (
+            "Posture;Description\nsitting;a desk\nlying;",
+            {"sitting": ["a desk"], "lying": ["lying"]},
+        ),
+        ("label;notes\nsitting;often\nlying;", {"sitting": ["sitting"], "lying": ["lying"]}),
+        (
+            'activity;out;12 (generic) run,spare\r\n"activity;in;walk, slowly"\r\n',
+            {
+                "activity;out;12 (generic) run": ["run"],
+                "activity;in;walk, slowly": ["walk, slowly"],
+            },
+        ),
+        (
+            "uncodable;off\nposture;lying\nposture;sitting",
+            {"uncodable;off": ["off"], "posture;lying": ["lying"], "posture;sitting": ["sitting"]},
+        ),
+        ("annotation,label\na;b,x\nnone,none", Dictionary(None, {"a;b": "x", "none": "none"})),
+        ("annotation,label:Effort,label:Posture\na,low,x", Dictionary(None, {"a": "x"})),
+        ("Activity;Posture\nTV;sitting", Dictionary("activity", {"TV": "sitting"})),
+    ],
+)
+def test_a_scheme_as_people_write_it(text, content, expected):
+    assert read_scheme(text("scheme.csv", content), POSTURE, (ACTIVITY,)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "at least two"),
+        ("sitting\nuncodeable", "at least two"),
+        ("Haltung,Beschreibung\nsitzen,Tisch\nliegen,Bett", "no header row"),
+        ("annotation,label\na,x\nA,y", "to both 'x' and 'y'"),
+        ("annotation,label:One,label:Two\na,x,y", "has the schemes One, Two"),
+        ("".join(f"c{n}\n" for n in range(2001)), "up to 2,000"),
+    ],
+    ids=range(6),
+)
+def test_a_scheme_that_cannot_be_used_says_why(text, content, message):
+    with pytest.raises(InputError, match=message):
+        read_scheme(text("scheme.csv", content), POSTURE)
+
+
+LEVELS = st.sampled_from(["activity", "posture", "scene", "home", "12 tv", "name"])
+
+
+@given(st.lists(st.lists(LEVELS, min_size=1, max_size=3), min_size=2, max_size=6, unique_by=tuple))
+def test_no_line_of_an_oxford_scheme_is_taken_for_a_header(tmp_path_factory, folders):
+    lines = [";".join([*levels, f"{number} leaf"]) for number, levels in enumerate(folders)]
+    (path := tmp_path_factory.mktemp("scheme") / "scheme.csv").write_text("\n".join(lines))
+    assert list(read_scheme(path, POSTURE)) == lines

@@ -20,15 +20,16 @@ from dayprint.sources.tables.label_tables import (
 )
 from dayprint.sources.tables.labels import Declared
 from dayprint.sources.tables.oxford import ANNOTATION, with_annotations_as
-from dayprint.sources.tables.sheets import Sheet, read_sheet, visible_text
+from dayprint.sources.tables.sheets import NoHeaderError, Sheet, read_sheet, visible_text
 from dayprint.sources.tables.summer_time import ZoneOf
 
+_IF_A_SCHEME = "A scheme, a dictionary or a new field needs `dayprint codes use`."
 _UNTIMED = pl.Schema(
     {
         "stamp": TIME,
-        "stamp_is_utc": pl.Boolean,
-        "stated_offset": pl.Int32,
-        "span": pl.Float64,
+        "stamp_is_utc": pl.Boolean(),
+        "stated_offset": pl.Int32(),
+        "span": pl.Float64(),
     }
 )
 
@@ -53,7 +54,9 @@ def read_codes(
     is_named = codes["photo"].is_not_null()
     has_times = bool({"time", "start", "date"} & set(sheet.cells.columns))
     if not (has_times or is_named.any()):
-        raise InputError(f"{path.name} needs a photo column, or times as in a label table.")
+        raise InputError(
+            f"{path.name} needs a photo column, or times as in a label table. {_IF_A_SCHEME}"
+        )
 
     untimed = codes.with_columns(
         *(pl.lit(None, dtype).alias(name) for name, dtype in _UNTIMED.items()),
@@ -83,7 +86,10 @@ def _sheet_of_codes(path: Path, fields: Fields) -> Sheet:
     first: Field = fields[0]
     # Where a field is called `code` or `annotation`, its column is its own.
     bare = {name: name for name in (ANNOTATION, "code", "label") if name not in names(fields)}
-    sheet = read_sheet(path, table_spellings(fields) | bare)
+    try:
+        sheet = read_sheet(path, table_spellings(fields) | bare)
+    except NoHeaderError as error:
+        raise InputError(f"{error} {_IF_A_SCHEME}") from None
     spare = [name for name in bare if name in sheet.cells]
     if not any(field.name in sheet.cells for field in fields):
         if not spare:
@@ -91,7 +97,7 @@ def _sheet_of_codes(path: Path, fields: Fields) -> Sheet:
             raise InputError(
                 f"{path.name} has no {' or '.join(names(fields))} column."
                 + (f" The study has no field for these: {unknown}." if unknown else "")
-                + " A scheme, or a new field, needs `dayprint codes use`."
+                + f" {_IF_A_SCHEME}"
             )
         if (used := spare.pop(0)) == ANNOTATION:
             sheet = with_annotations_as(first.name, sheet)

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.fields import FIELDS, Field, Fields, given, names
+from dayprint.fields import ACTIVITY, FIELDS, Field, Fields, given, names
 from dayprint.schema import TIME
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.diaries import in_minutes
@@ -22,11 +22,16 @@ from dayprint.sources.tables.labels import (
     without_unknown,
 )
 from dayprint.sources.tables.limits import check_rows
-from dayprint.sources.tables.oxford import around_their_photos
+from dayprint.sources.tables.oxford import (
+    ANNOTATION,
+    around_their_photos,
+    read_file_list,
+    with_annotations_as,
+)
 from dayprint.sources.tables.sheets import Sheet, read_sheet
 from dayprint.sources.tables.summer_time import ZoneOf
 from dayprint.sources.tables.timing import TIME_COLUMNS, time_rows
-from dayprint.timeline import LONGEST_WORN_GAP
+from dayprint.timeline import LONGEST_WORN_GAP, OXFORD_EXPORT, TABLE
 
 SKIPPED = pl.Schema(
     {
@@ -52,8 +57,8 @@ class LabelTable:
     """Has the columns of `SKIPPED`. The wearer and the time are null where they cannot be read."""
     ignored: list[str]
     """The headers of the columns that were not used."""
-    is_export: bool = False
-    """Whether it is one of the Oxford browser's, whose times are the camera's own."""
+    kind: str = TABLE
+    """One of `timeline.OF_ROWS`."""
 
 
 def read_label_table(
@@ -77,8 +82,13 @@ def read_label_table(
     lists = [field for field in fields if field.is_list]
     origins = {field.origin: header_key(field.origin) for field in lists if field in FIELDS}
     spellings = table_spellings(fields) | {"usable": "usable"} | origins
-    sheet = read_sheet(path, spellings, lists=names(lists))
-    if sheet.other_headers and not any(field.name in sheet.cells for field in fields):
+    sheet = read_file_list(path) or read_sheet(path, spellings, lists=names(lists))
+    has_labels = any(field.name in sheet.cells for field in fields)
+    # Beside other labels, a column of that name is more likely to hold notes.
+    if not has_labels and ANNOTATION in map(header_key, sheet.other_headers):
+        annotated = read_sheet(path, spellings | {ANNOTATION: ANNOTATION})
+        sheet, has_labels = with_annotations_as(ACTIVITY.name, annotated), True
+    if sheet.other_headers and not has_labels:
         *first, last = names(fields)
         raise InputError(f"{path.name} has no {', '.join(first)} or {last} column.{_unused(sheet)}")
     table = timed_rows(path, sheet, fields, date_order, date, declared, zone_of)
@@ -114,12 +124,12 @@ def timed_rows(
         raise InputError(f"{path.name} has dates but no times of day. Add a time column.")
     lists = [field.name for field in fields if field.is_list and field.name in labels]
     if "end" in cells:
-        rows = around_their_photos(rows) if sheet.is_export else rows
+        rows = around_their_photos(rows) if sheet.kind == OXFORD_EXPORT else rows
         rows = in_minutes(rows, lists, partial(check_rows, path))
     else:
         rows = rows.with_columns(span=0.0)
     ignored = [*sheet.other_headers, *unused]
-    return LabelTable(_finished(rows, lists), skipped, ignored, sheet.is_export)
+    return LabelTable(_finished(rows, lists), skipped, ignored, sheet.kind)
 
 
 def wearers_of(cells: pl.DataFrame) -> pl.Series:

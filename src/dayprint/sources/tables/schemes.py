@@ -1,18 +1,18 @@
 """A study's own scheme for a field: its labels, or a dictionary from another field's labels."""
 
 import csv
-from collections import Counter
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.fields import FIELDS, Field, Fields, given
+from dayprint.fields import FIELDS, Field, Fields, given, is_not_observed
 from dayprint.sources.tables.headers import header_key, headers_of
 from dayprint.sources.tables.labels import label_key, single_labels
 from dayprint.sources.tables.oxford import ANNOTATION, LEVELS, in_plain_words
-from dayprint.sources.tables.sheets import read_lines, read_sheet, visible_text
+from dayprint.sources.tables.sheets import NoHeaderError, read_lines, read_sheet, visible_text
 
 MOST_ROWS = 2000
 
@@ -20,6 +20,10 @@ _LABEL = "label code name category"
 _DESCRIPTION = "description prompt"
 _FINE = f"{ANNOTATION} fine finecode finelabel from"
 _COARSE = "coarse coarsecode coarselabel to"
+_ONLY_HEADERS = {"label", "code", ANNOTATION, *_DESCRIPTION.split()}
+"""Unlike `activity` or `category`, these are hardly a level of an annotation."""
+_TITLE_LINES = 3
+"""Further down, a lone word such as `activity` is a label."""
 _LONGEST_LIST = 50 * MOST_ROWS
 """Lines. A spreadsheet may write many empty ones."""
 
@@ -47,7 +51,13 @@ def read_scheme(path: Path, field: Field, others: Fields = ()) -> Vocabulary | D
     cells = _without_header(path, set(" ".join([*spellings.values(), _FINE]).split()))
     if cells is None:
         fine = {one.name: header_key(one.name) for one in others} | {ANNOTATION: _FINE}
-        sheet = read_sheet(path, spellings | {f"of {name}": fine[name] for name in fine})
+        try:
+            sheet = read_sheet(path, spellings | {f"of {name}": fine[name] for name in fine})
+        except NoHeaderError:
+            raise InputError(
+                f"{path.name} has no header row. Head its columns label and description or, in a "
+                "dictionary, annotation and label."
+            ) from None
         cells = sheet.cells
         if several := [name for name in sheet.other_headers if name.lower().startswith("label:")]:
             _require_choice(path, cells, several)
@@ -65,7 +75,7 @@ def _vocabulary(path: Path, cells: pl.DataFrame, field: Field) -> Vocabulary:
     for label, row in zip(_as_labels(cells["label"], field), cells.to_dicts(), strict=True):
         if label:
             vocabulary.setdefault(label, []).append(row.get("description") or in_plain_words(label))
-    if len(vocabulary) < 2:
+    if sum(not is_not_observed(label) for label in vocabulary) < 2:
         raise InputError(f"{path.name} needs at least two labels to choose between.")
     return vocabulary
 
@@ -114,19 +124,13 @@ def _without_header(path: Path, headers: set[str]) -> pl.DataFrame | None:
 
 
 def _has_header(lines: list[str], headers: set[str]) -> bool:
-    """`activity;description` is one. `activity;indoor;running`, among its like, is a label."""
-    split = str.maketrans(",\t|", LEVELS * 3)
-    rows = [[*filter(None, map(header_key, line.translate(split).split(LEVELS)))] for line in lines]
-    uses = Counter(key for row in rows for key in set(row))
-    for number, row in enumerate(rows):
-        known = headers.intersection(row)
-        is_first_of_its_kind = number == 0 and any(uses[key] == 1 for key in known)
-        if (
-            len(known) > 1
-            or is_first_of_its_kind
-            or known.intersection(row[:1]) & {"label", "code"}
-        ):
+    """`activity;description` is one, but `activity;indoor;running` is a label."""
+    for number, line in enumerate(lines):
+        cells = [*filter(None, map(header_key, re.split(r"[,\t|]", line)))]
+        if headers.intersection(cells) and (number < _TITLE_LINES or len(cells) > 1):
             return True
-        if known and len(row) == 1 and number < 3:  # Below a title.
+        levels = [*filter(None, map(header_key, line.split(LEVELS)))]
+        is_all_known = len(set(levels)) > 1 and headers.issuperset(levels)
+        if is_all_known or _ONLY_HEADERS.intersection(levels):
             return True
     return False

@@ -18,6 +18,7 @@ import polars as pl
 from dayprint.errors import InputError
 from dayprint.sources.tables.headers import Spellings, header_key
 from dayprint.sources.tables.limits import check_rows, check_size, check_workbook
+from dayprint.timeline import TABLE
 
 _HEADER_WITHIN = 100
 _LONGEST_LINE = 2**20
@@ -30,6 +31,10 @@ _PARQUET, _WORKBOOK, _OLD_WORKBOOK = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ERROR_CELL = b' t="e"'
 
 
+class NoHeaderError(InputError):
+    """No row names any column that can be used."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     cells: pl.DataFrame
@@ -40,8 +45,8 @@ class Sheet:
     other_headers: list[str]
     is_typed: bool = False
     """In a workbook or a Parquet file, a date alone looks like its midnight."""
-    is_export: bool = False
-    """Whether it is one of the Oxford browser's."""
+    kind: str = TABLE
+    """One of `timeline.OF_ROWS`."""
 
 
 def is_label_table(path: Path) -> bool:
@@ -139,7 +144,7 @@ def _find_header(rows: Iterable[Sequence[str | None]], spellings: Spellings) -> 
 
 
 def _no_header(path: Path, spellings: Spellings) -> InputError:
-    return InputError(
+    return NoHeaderError(
         f"{path.name} is empty or has no header row. The columns that can be used are "
         f"{', '.join(spellings)}."
     )

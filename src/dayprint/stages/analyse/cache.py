@@ -4,6 +4,7 @@ import io
 import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -102,12 +103,13 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
     earlier = next(place.parent.glob(f"{place.stem}.*"), None)
     timeline = _read(earlier, "timeline") if earlier else read_timeline(store, wearer)
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
-    named = with_meals_named(timeline, seen, settings)
+    name_meals = partial(with_meals_named, seen=seen, settings=settings, fields=store.state.fields)
+    named = name_meals(timeline)
     if earlier and named[ACTIVITY.name].equals(timeline[ACTIVITY.name]):
         for path in earlier.iterdir():
             shutil.copyfile(path, into / path.name)
     else:
-        named = with_meals_named(read_timeline(store, wearer), seen, settings) if earlier else named
+        named = name_meals(read_timeline(store, wearer)) if earlier else named
         write(analyse_days(store, wearer, named))
     write(analyse_people(store, wearer, seen, _read(into, "timeline"), _read(into, "routine_days")))
 

@@ -13,6 +13,7 @@ from dayprint.fields import is_not_observed
 from dayprint.schema import Tables
 from dayprint.stages.analyse.cache import read_table, read_worn_photos
 from dayprint.stages.analyse.design import design_of_days
+from dayprint.stages.read.meanings import with_coarse_answers
 from dayprint.store import Store, Wearer
 
 
@@ -20,6 +21,7 @@ def estimate_tables(store: Store, wearers: list[Wearer], places: list[Path]) -> 
     """`estimates` and `samples`, of these wearers, whose results lie in `places`."""
     tables = {name: [table.conform()] for name, table in survey.TABLES.items()}
     asked, answers = store.draws.questions(), store.draws.answers()
+    answers = with_coarse_answers(answers, store.state.fields)
     in_sample = {*asked["field"], *answers["field"]}
     kinds = [one.name for one in store.state.fields if one.name in in_sample]
     if kinds and wearers:

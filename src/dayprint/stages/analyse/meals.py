@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from dayprint import social
-from dayprint.fields import ACTIVITY
+from dayprint.fields import ACTIVITY, Fields
 from dayprint.reading import MEALS, alone_or_together, find_events
 from dayprint.stages.assign import faces_of, people_of
+from dayprint.stages.read.meanings import with_dictionaries
 from dayprint.store import Store, Wearer
 
 
@@ -27,7 +28,7 @@ def seen_in(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> Seen:
 
 
 def with_meals_named(
-    timeline: pl.DataFrame, seen: Seen, settings: social.SocialSettings
+    timeline: pl.DataFrame, seen: Seen, settings: social.SocialSettings, fields: Fields
 ) -> pl.DataFrame:
     """The timeline with its last labels, and the events that they make."""
     is_meal = pl.col("read_activity").is_in(MEALS) & pl.col("person_near").is_not_null()
@@ -40,4 +41,5 @@ def with_meals_named(
             pl.when(is_meal).then(named).otherwise(first).alias(first),
             activity.alias(ACTIVITY.name),
         )
+        timeline = with_dictionaries(timeline, fields)
     return find_events(timeline)

@@ -72,7 +72,8 @@ def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
         "faces": Column(pl.Int32, "Faces detected; empty where none were looked for."),
         "day": _DAY,
         "unusable": Column(
-            pl.String, "Why not: dark, covered, blank, lying still or not labelled yet."
+            pl.String,
+            "Why not: dark, covered, blank, lying still, coded as not observed, not labelled yet.",
         ),
         "pattern": of_its_slot["pattern"],
         **_origins(FIELDS),

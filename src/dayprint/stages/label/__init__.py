@@ -2,5 +2,6 @@
 
 from dayprint.stages.label.labelling import label_waiting
 from dayprint.stages.label.models import choose_models, remember_choice
+from dayprint.stages.label.schemes import embed_vocabularies
 
-__all__ = ["choose_models", "label_waiting", "remember_choice"]
+__all__ = ["choose_models", "embed_vocabularies", "label_waiting", "remember_choice"]

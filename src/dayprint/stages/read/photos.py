@@ -11,7 +11,7 @@ from dayprint.timeline import build_timeline
 
 _READ = (
     *CODE_COLUMNS,
-    *("key", "time_source", "camera", "state", "width", "height", "summer_shift"),
+    *("key", "camera", "state", "width", "height"),
     *("unusable", "still", "change", "faces", "face_models"),
 )
 
@@ -56,7 +56,7 @@ def _with_table_codes(
     codes = find_codes(photos, wearer, names, day_start_hour)
     if codes.rows.is_empty():
         return photos
-    given = codes.pairs.join(codes.rows.select("row", *names), "row")
+    given = codes.given(names)
     return (
         photos.join(codes.rows, "id", "anti")
         .join(given, "id", "left", suffix="_coded")

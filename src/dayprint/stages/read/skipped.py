@@ -16,7 +16,9 @@ def skipped_files(store: Store, wearer: Wearer) -> pl.DataFrame:
         store.sources.skipped(wearer).select("file", "reason").unique(maintain_order=True),
         left_out.select(_named("stamp"), reason=pl.coalesce("set_aside", "problem")),
     ]
-    if store.photos.count(wearer, Which.TABLE_ROWS) and store.photos.count(wearer, Which.FILES):
+    if store.photos.count(wearer, Which.TABLE_ROWS) and store.photos.count(
+        wearer, Which.FILES_OR_LISTED
+    ):
         parts.append(_codes_without_photos(store, wearer))
     skipped = pl.concat(parts).sort("file", maintain_order=True)
     return skipped.select(pl.lit(wearer.name).alias("wearer"), pl.all())
@@ -28,7 +30,7 @@ def _codes_without_photos(store: Store, wearer: Wearer) -> pl.DataFrame:
     everything = store.photos.read(wearer, Which.IN_STUDY, *CODE_COLUMNS, labels=labels)
     hour = store.state.settings.days.day_start_hour
     codes = find_codes(wearer.timed(everything), wearer, fields.names(labels), hour)
-    is_used = pl.col("id").is_in(codes.pairs["row"].implode())
+    is_used = pl.col("id").is_in(codes.meetings["row"].implode())
     unused_entry = ~is_used.any().over("entry") & pl.col("entry").is_first_distinct()
     unused = codes.rows.filter(pl.when(pl.col("span") > 0).then(unused_entry).otherwise(~is_used))
     return unused.select(_named("time"), reason=pl.lit(_NO_PHOTO))

@@ -13,21 +13,33 @@ import polars as pl
 from dayprint.sources import localise
 from dayprint.sources.entries import number_entries
 from dayprint.sources.tables.coding import PHOTO_NAME
-from dayprint.store import CLOCK, Wearer
+from dayprint.store import CLOCK, IS_PHOTO, Wearer
+from dayprint.timeline import OXFORD_EXPORT, day_of
 
-CODE_COLUMNS = ("id", "source", "file", "photo", "span", *CLOCK)
+CODE_COLUMNS = ("id", "source", "file", "photo", "span", "time_source", "summer_shift", *CLOCK)
 NEAREST_PHOTO = timedelta(seconds=60)
 """How far a single time may lie from its photo, since spreadsheets drop the seconds."""
 SAME_NAME_WITHIN = timedelta(hours=15)
 """Cameras use a name again, so it counts only this near to a row's time."""
+_SUMMER_SHIFT = pl.duration(seconds="summer_shift")
 
 
 @dataclass(frozen=True)
 class Codes:
     rows: pl.DataFrame
     """The rows that are codes, each with its `entry` and its own wall-clock `time`."""
-    pairs: pl.DataFrame
-    """The `id` of each photo that has a code, and the `row` that gives it."""
+    meetings: pl.DataFrame
+    """The `id` of a photo and a `row` that lies on it, the most telling first."""
+
+    @property
+    def pairs(self) -> pl.DataFrame:
+        """The first meeting of each photo that has a code."""
+        return self.meetings.unique("id", keep="first", maintain_order=True)
+
+    def given(self, labels: Sequence[str]) -> pl.DataFrame:
+        """The `id` and `labels` of each coded photo. Each field may have a diary of its own."""
+        met = self.meetings.join(self.rows.select("row", *labels), "row", maintain_order="left")
+        return met.group_by("id").agg(pl.col(labels).drop_nulls().first())
 
 
 def find_codes(
@@ -37,13 +49,17 @@ def find_codes(
 
     If any entry of a table meets a photo, all its entries that reach that day are codes.
     """
-    photos = everything.drop_nulls("file")
-    rows = everything.filter(pl.col("file").is_null())
+    day = day_of(pl.col("time"), day_start_hour)
+    has_file = pl.col("file").is_not_null()
+    # A list of names stands in for the photos on the days on which the study has none of them.
+    is_photo = has_file | (IS_PHOTO & ~has_file.any().over(day))
+    photos, rows = everything.filter(is_photo), everything.filter(~is_photo)
     if photos.is_empty() or rows.is_empty():
         no_pairs = pl.DataFrame(schema={"id": pl.Int64, "row": pl.Int64})
         return Codes(rows.clear().with_columns(entry=0), no_pairs)
-    photos = photos.select("id", "time", name=PHOTO_NAME).sort("time", "name")
-    rows = number_entries(_on_their_clock(rows, photos, wearer), labels, "time")
+    photos = photos.select("id", "time", "summer_shift", name=PHOTO_NAME).sort("time", "name")
+    rows = _on_their_clock(rows, photos, wearer)
+    photos, rows = photos.drop("summer_shift"), number_entries(rows, labels, "time")
     rows = rows.with_columns(name=PHOTO_NAME, row="id")
     by_name = _by_name(photos, rows)
     # Where a table has the photos' own names, a row that names another is not its neighbour's.
@@ -53,22 +69,28 @@ def find_codes(
         [
             by_name,
             _by_single_time(photos, timed.filter(span=0)),
-            within_entries(photos, timed.filter(pl.col("span") > 0)),
+            _within_each_diary(photos, timed.filter(pl.col("span") > 0)),
         ]
     )
-    day = (pl.col("time") - timedelta(hours=day_start_hour)).dt.date()
     meets_a_photo = pl.col("row").is_in(pairs["row"].implode())
     rows = rows.with_columns(is_on_coded_day=meets_a_photo.any().over("source", day))
     codes = rows.filter(pl.col("is_on_coded_day").any().over("source", "entry"))
-    return Codes(codes, pairs.unique("id", keep="first", maintain_order=True))
+    return Codes(codes, pairs)
 
 
 def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:
     """A shift corrects the camera's clock, and a person goes by the true one.
 
     But a table that has the camera's own times, or that meets photos only if shifted, is shifted.
+    The Oxford browser always has the camera's, and no summer time that the camera left out.
     """
     rows = localise(rows.with_columns(shifted="time"), wearer.clock.zone)
+    is_export = pl.col("time_source").eq_missing(OXFORD_EXPORT)
+    if photos["summer_shift"].abs().max():
+        written = photos.select(pl.col("time") - _SUMMER_SHIFT, "summer_shift").sort("time")
+        rows = rows.drop("summer_shift").sort("shifted")
+        rows = rows.join_asof(written.rename({"time": "shifted"}), on="shifted", strategy="nearest")
+        rows = rows.with_columns(pl.col("time", "shifted") + _SUMMER_SHIFT * is_export)
     if not wearer.clock.shifts:
         return rows
 
@@ -78,7 +100,7 @@ def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) ->
     is_single, date = pl.col("span") == 0, pl.col("time").dt.date()
     hits, shifted_hits = ((is_single & meets(time, "1s")).sum() for time in ("time", "shifted"))
     meets_only_shifted = meets("shifted", "1m").any() & ~meets("time", "1m").any()
-    is_cameras = ((shifted_hits > hits) | meets_only_shifted).over("source", date)
+    is_cameras = is_export | ((shifted_hits > hits) | meets_only_shifted).over("source", date)
     return rows.with_columns(time=pl.when(is_cameras).then("shifted").otherwise("time"))
 
 
@@ -107,6 +129,13 @@ def _by_single_time(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
         .drop_nulls("id")
     )
     return pl.concat(part.select("id", "row") for part in (exact, in_minute, nearest))
+
+
+def _within_each_diary(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Where several cover a photo, the row that began last comes first."""
+    met = pl.concat(within_entries(photos, one) for one in rows.partition_by("source") or [rows])
+    begun = met.join(rows.select("row", "time"), "row")
+    return begun.sort("time", "row", descending=True).select("id", "row")
 
 
 def within_entries(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:

@@ -5,6 +5,7 @@ import polars as pl
 from dayprint import fields, sources
 from dayprint.fields import ACTIVITY, PEOPLE, PLACE, Field, Fields
 from dayprint.stages.read.events import event_fields, read_stale_days, with_readings
+from dayprint.stages.read.meanings import with_dictionaries, without_unobserved
 from dayprint.stages.read.neighbours import compare_neighbours
 from dayprint.stages.read.photos import read_photos
 from dayprint.store import Store, Wearer, Which
@@ -41,7 +42,8 @@ def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
         readings = pl.concat([readings.join(fresh, "id", "anti"), fresh])
     photos = with_readings(photos, readings, all_fields)
     photos = photos.with_columns(read_activity=ACTIVITY.name, read_place=PLACE.name)
-    return _with_corrections(photos, all_fields)
+    photos = with_dictionaries(_with_corrections(photos, all_fields), all_fields)
+    return without_unobserved(photos, all_fields)
 
 
 def _basis(store: Store) -> str:

@@ -9,9 +9,9 @@ from dayprint.stages.ingest.changes import Changes, Judge
 from dayprint.stages.ingest.keys import without_forgotten_names
 from dayprint.stages.ingest.kinship import Kinship, in_words
 from dayprint.stages.ingest.tables.match import NOT_LABELS, TIMING, Match
-from dayprint.store import Source, Store, Wearer
+from dayprint.store import CLOCK, IS_PHOTO, Source, Store, Wearer, Which
 from dayprint.text import counted
-from dayprint.timeline import LONGEST_WORN_GAP
+from dayprint.timeline import LONGEST_WORN_GAP, OXFORD_EXPORT
 
 _SEVERAL_FILES = ""
 """The digest of a source that also keeps rows from an earlier state of its file."""
@@ -27,7 +27,7 @@ def table_changes(
     replaces_all: bool,
 ) -> Changes:
     """`source` has the table's path and digest. `replaces_all` is the flag --replace."""
-    match = Match(store, wearer, _as_stored(table.rows), source)
+    match = Match(store, wearer, _as_stored(table.rows), source, table.kind)
     source, absent = replace(source, columns=match.columns), match.comparison.absent
     changed, going, adopted, emptied = (
         match.changed,
@@ -49,7 +49,7 @@ def table_changes(
     new = match.rows.filter(pl.col("id").is_null()).drop("id")
     return Changes(
         source,
-        new=new.with_columns(state=pl.lit("done"), time_source=pl.lit("table")),
+        new=new.with_columns(state=pl.lit("done"), time_source=pl.lit(table.kind)),
         known=match.paired["key"],
         gone=going["id"],
         skipped=without_forgotten_names(store, wearer, table.skipped),
@@ -57,7 +57,7 @@ def table_changes(
         updated=changed.select("id", *TIMING, *(name for name in said if name in NOT_LABELS)),
         relabelled=changed.select("id", *(name for name in said if name not in NOT_LABELS)),
         adopted=adopted.select("id"),
-        notes=_notes(match, emptied, going),
+        notes=_notes(match, emptied, going) + _about_worn_time(store, wearer, table),
     )
 
 
@@ -76,6 +76,21 @@ def _successor(like: Source, source: Source, staying: pl.DataFrame) -> Source:
     if like.path == source.path:
         return replace(source, id=like.id, digest=_SEVERAL_FILES)
     return source
+
+
+def _about_worn_time(store: Store, wearer: Wearer, table: sources.LabelTable) -> list[str]:
+    if table.kind != OXFORD_EXPORT:
+        return []
+    stored = store.photos.read(wearer, Which.IN_STUDY, "file", "time_source", *CLOCK)
+    known = wearer.timed(stored.filter(IS_PHOTO))["time"]
+    first, last = wearer.timed(table.rows)["time"].sort()[[0, -1]]
+    if known.is_between(first, last).any():
+        return []
+    return [
+        f"{wearer.name}'s worn time cannot be told from this export, since an episode runs on "
+        "while the camera is off. Its minutes are taken as stated, and may be far too many. Run "
+        "the photos too, or a list of their names, and only their time will count."
+    ]
 
 
 def _notes(match: Match, emptied: tuple[str, ...], going: pl.DataFrame) -> list[str]:

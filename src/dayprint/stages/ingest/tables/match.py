@@ -10,18 +10,28 @@ from dayprint.stages.ingest.tables.pairing import pair_rows
 from dayprint.stages.ingest.tables.redating import keep_forgotten_out
 from dayprint.stages.ingest.tables.versions import Comparison
 from dayprint.store import CLOCK, Source, Store, Wearer, Which
+from dayprint.timeline import FILE_LIST
 
 TIMING = ("span", "stamp_is_utc")
 NOT_LABELS = ("photo", "unusable")
 """What else a table may say of a row."""
+_FIRST_OF_A_LIST = 10**9
+"""Keeps the keys of listed names apart from those of a table's rows of the same time."""
 
 
 class Match:
-    def __init__(self, store: Store, wearer: Wearer, rows: pl.DataFrame, source: Source) -> None:
-        """`source` has the table's path and digest."""
+    def __init__(
+        self, store: Store, wearer: Wearer, rows: pl.DataFrame, source: Source, kind: str
+    ) -> None:
+        """`source` has the table's path and digest, and `kind` is its rows' `time_source`."""
         labels = (*fields.given(store.state.fields), fields.PEOPLE)
-        names = ("id", "source", "key", "span", *CLOCK, *NOT_LABELS)
+        names = ("id", "source", "key", "span", "time_source", *CLOCK, *NOT_LABELS)
         stored = store.photos.read(wearer, Which.TABLE_ROWS, *names, labels=labels).sort("id")
+        # A listed name stands for a photo, which a table's row may code but never replace.
+        is_list = kind == FILE_LIST
+        is_alike = pl.col("time_source").eq_missing(FILE_LIST) == is_list
+        stored = stored.filter(is_alike).drop("time_source")
+        rows = rows.with_columns(pl.col("repeat") + is_list * _FIRST_OF_A_LIST)
         possible = [*NOT_LABELS, *fields.names(labels)]
         self.source = source
         self.columns = [name for name in possible if name in rows]
