@@ -1,32 +1,23 @@
 """`study.codes`: label with a study's own scheme, and measure agreement with people's coding."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from dayprint import fields, sources
-from dayprint.coding.agreement import Agreement, agreement
-from dayprint.coding.classifier import held_out_labels, learn
+from dayprint.coding.agreement import Agreement, between_coders, with_the_model
+from dayprint.coding.classifier import Fit, cross_fit, learn, lessons, score
 from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.importing import ImportedCodes, import_codes
 from dayprint.coding.labels import field_called, labels_of
-from dayprint.coding.samples import Sample, coded_sample
+from dayprint.coding.samples import coded_sample
 from dayprint.coding.schemes import SchemeInUse, drop_scheme, relabel, use_scheme
 from dayprint.coding.sheets import Reading
 from dayprint.errors import InputError
-from dayprint.fields import ACTIVITY, Field
-from dayprint.store import Store
+from dayprint.fields import ACTIVITY
 from dayprint.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Fit:
-    held_out_by: str
-    """`wearer`, or `day` where the sample has one wearer."""
-    classifier: Agreement
-    before: Agreement
-    """That of the labels which the classifier replaces, without anyone's corrections."""
 
 
 class Codes:
@@ -137,21 +128,28 @@ class Codes:
         field: str = ACTIVITY.name,
         wearer: str | None = None,
         date_order: sources.DateOrder | None = None,
+        coders: str | Sequence[str] = (),
     ) -> Agreement:
-        """Compare the model's uncorrected labels with a person's.
+        """Compare the model's uncorrected labels with people's, or coders with each other.
 
         Args:
-            sample: A table of coded photos or times; by default, the study's corrections.
+            sample: A table of coded photos or times; by default, the coders' answers, or if there
+                are none, the study's corrections.
             field: Which label.
             wearer: Whose, if the sample does not say.
             date_order: "dmy" or "mdy": how the sample means 01/02/2026.
+            coders: One, to compare with the model; or several, to compare with each other.
         """
+        names = [coders] if isinstance(coders, str) else coders
         with self._workspace.reading() as store:
-            chosen = field_called(store, field)
-            coded = coded_sample(
-                store, Path(sample) if sample else None, chosen, wearer, date_order
-            )
-            return _with_the_model(store, chosen, coded)
+            chosen, path = field_called(store, field), Path(sample) if sample else None
+            coded = coded_sample(store, path, chosen, Reading(wearer, date_order), names)
+            between = between_coders(coded)
+            if len(names) < 2:
+                return replace(with_the_model(store, chosen, coded), between_coders=between)
+            if between is None:
+                raise InputError(f"No two of these coders gave one photo its {chosen.name}.")
+            return between
 
     def fit(
         self,
@@ -160,39 +158,26 @@ class Codes:
         field: str = ACTIVITY.name,
         wearer: str | None = None,
         date_order: sources.DateOrder | None = None,
+        coders: str | Sequence[str] = (),
         apply: bool = True,
     ) -> Fit:
         """Learn the sample's codes, and score them on held-out wearers or days.
 
         Args:
-            sample: As for `agreement`, like `field`, `wearer` and `date_order`.
+            sample: A table as for `agreement`, like `field`, `wearer` and `date_order`; by default,
+                the coders' answers and the study's corrections.
+            coders: Learn from the answers of these alone.
             apply: Whether to relabel the study with what was learnt.
         """
+        names, how = [coders] if isinstance(coders, str) else coders, Reading(wearer, date_order)
         with self._workspace.editing() if apply else self._workspace.reading() as store:
             if store.state.is_erased or not store.photos.any_file():
                 raise InputError("A classifier needs photos, with embeddings that are not erased.")
-            chosen = field_called(store, field)
-            coded = coded_sample(
-                store, Path(sample) if sample else None, chosen, wearer, date_order
-            )
-            photos = coded.photos.filter("is_photo")
-            # Neighbouring photos are near copies, so holding out single photos would flatter.
-            unit = "wearer" if photos["wearer"].n_unique() > 1 else "day"
-            if photos[unit].n_unique() < 2 or photos["coded"].n_unique() < 2:
-                need = "To be scored, a sample needs two codes, and two wearers or days."
-                raise InputError(f"{need} {coded.note}".strip())
-            held_out = held_out_labels(store, chosen, photos, unit)
-            before = _with_the_model(store, chosen, coded)
+            chosen, path = field_called(store, field), Path(sample) if sample else None
+            coded = coded_sample(store, path, chosen, how, names, with_corrections=True)
+            fitted = score(store, chosen, coded)
             if apply:
-                scheme = learn(store.embeddings.read(photos["id"]), photos["coded"].to_numpy())
-                relabel(store, chosen, scheme)
-            return Fit(unit, agreement(held_out, coded.note, coded.unmatched), before)
-
-
-def _with_the_model(store: Store, field: Field, coded: Sample) -> Agreement:
-    notes = [coded.note]
-    if store.state.schemes.get(field.name, {}).get("origin") == "classifier":
-        notes.append(
-            "The labels come from a classifier: this flatters it if it was fitted on these photos."
-        )
-    return agreement(coded.photos, " ".join(filter(None, notes)), coded.unmatched)
+                relabel(store, chosen, learn(store, lessons(coded)))
+                if store.state.draw_rates:  # A later draw owes nothing to what was learnt.
+                    cross_fit(store, chosen, lessons(coded))
+            return fitted

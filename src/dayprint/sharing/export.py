@@ -7,8 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.progress import Progress
+from dayprint.report import Figures, render_report
 from dayprint.schema import Table, Tables
 from dayprint.sharing.blurring import blurred_thumbnails
+from dayprint.sharing.design import stand_ins, with_every_column, with_stand_ins
 from dayprint.sharing.outside import new_folder
 from dayprint.sharing.pseudonyms import anonymise, shareable
 from dayprint.stages.analyse import (
@@ -30,11 +32,12 @@ def export(
     store: Store, out: Path, models: ModelFiles, progress: Progress, *, thumbnails: bool
 ) -> dict[str, str]:
     """Write the copy, and give each wearer's pseudonym, which is not written anywhere in it."""
-    from dayprint.report import render_report
-
     fields, aliases = store.state.fields, _wearer_aliases(store)
-    declared, places = declared_tables(fields), refresh(store, progress)
-    real = read_tables(places, fields) | estimate_tables(store, store.wearers.all(), places)
+    places = refresh(store, progress)
+    real = read_tables(store, places) | estimate_tables(store, store.wearers.all(), places)
+    hidden = stand_ins(real, store.state.settings.compare.columns)
+    real, declared = with_stand_ins(real, hidden), dict(declared_tables(fields))
+    declared["person_days"] = with_every_column(declared["person_days"], real)
     tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
     record = {k: v for k, v in provenance(store).items() if k not in _PRIVATE_PROVENANCE}
     hour = store.state.settings.days.day_start_hour
@@ -42,8 +45,14 @@ def export(
         _write_tables(tables, declared, folder / files.TABLES, hour)
         write_json(record, folder / files.TABLES / files.PROVENANCE)
         picture = blurred_thumbnails(store, models, folder) if thumbnails else lambda _: None
-        page = render_report(tables, record, thumbnail=picture, shared=True)
+        figures = Figures(simulated=record["simulated"])
+        page = render_report(tables, record, thumbnail=picture, shared=True, figures=figures)
+        figures.write(folder / files.FIGURES)
         (folder / files.REPORT).write_text(page, "utf-8")
+    for column, values in hidden.items():
+        if values:
+            key = ", ".join(f"{value} is {shown}" for value, shown in values.items())
+            progress.note(f"The export shows no name or date under {column}. There, {key}.")
     return aliases
 
 
