@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from dayprint import fields, sources
@@ -14,15 +13,11 @@ from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.importing import ImportedCodes, import_codes
 from dayprint.coding.labels import field_called, labels_of
 from dayprint.coding.samples import coded_sample
+from dayprint.coding.schemes import SchemeInUse, drop_scheme, relabel, use_scheme
 from dayprint.coding.sheets import Reading
 from dayprint.errors import InputError
-from dayprint.fields import ACTIVITY, FIELDS, Field
-from dayprint.store import Scheme, Store, Which
-from dayprint.vision.encoder import TextEncoder
-from dayprint.vision.labels import best_labels, embed_prompts
+from dayprint.fields import ACTIVITY
 from dayprint.workspace import Workspace
-
-_CHUNK = 4096
 
 
 class Codes:
@@ -31,25 +26,28 @@ class Codes:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def use(self, vocabulary: str | Path | None, *, field: str = ACTIVITY.name) -> None:
-        """Relabel with the labels of a vocabulary.
+    def use(
+        self,
+        vocabulary: str | Path | None,
+        *,
+        field: str = ACTIVITY.name,
+        fine: str | None = None,
+    ) -> SchemeInUse:
+        """Give a field a scheme, and relabel the photos with it.
 
         Args:
-            vocabulary: A table of `label` and `description`. None goes back to dayprint's own
-                labels, or takes a field of the study's own out of its tables.
+            vocabulary: A list of labels, a table of `label` and `description`, or a dictionary of
+                `annotation` and `label`. None goes back to dayprint's own labels, or takes a field
+                of the study's own out of its tables.
             field: "activity", "scene", or any other name, which adds a field.
+            fine: The field whose codes a dictionary maps; by default, the activity.
         """
         with self._workspace.editing() as store:
-            chosen, scheme = _field(store, field, may_be_new=vocabulary is not None), None
-            if vocabulary is not None:
-                looks = sources.read_scheme(Path(vocabulary), chosen)
-                assert isinstance(looks, dict)
-                prompts = (
-                    [f"a first-person photo of {one}." for one in some] for some in looks.values()
-                )
-                vectors = embed_prompts(prompts, TextEncoder(self._workspace.models))
-                scheme = Scheme("vocabulary", list(looks), np.pad(vectors, ((0, 0), (0, 1))))
-            _relabel(store, chosen, scheme)
+            chosen = field_called(store, field, may_be_new=vocabulary is not None)
+            if vocabulary is None:
+                return drop_scheme(store, chosen)
+            path = Path(vocabulary).expanduser()
+            return use_scheme(store, path, chosen, fine, self._workspace.models)
 
     def labels(self, field: str = ACTIVITY.name) -> list[str]:
         """The labels to choose from: its scheme's, or else dayprint's own and the label tables'.
@@ -173,31 +171,13 @@ class Codes:
         """
         names, how = [coders] if isinstance(coders, str) else coders, Reading(wearer, date_order)
         with self._workspace.editing() if apply else self._workspace.reading() as store:
-            chosen, path = _field(store, field), Path(sample) if sample else None
+            if store.state.is_erased or not store.photos.any_file():
+                raise InputError("A classifier needs photos, with embeddings that are not erased.")
+            chosen, path = field_called(store, field), Path(sample) if sample else None
             coded = coded_sample(store, path, chosen, how, names, with_corrections=True)
             fitted = score(store, chosen, coded)
             if apply:
-                _relabel(store, chosen, learn(store, lessons(coded)))
+                relabel(store, chosen, learn(store, lessons(coded)))
                 if store.state.draw_rates:  # A later draw owes nothing to what was learnt.
                     cross_fit(store, chosen, lessons(coded))
             return fitted
-
-
-def _field(store: Store, typed: str, *, may_be_new: bool = False) -> Field:
-    if store.state.is_erased or not store.photos.any_file():
-        raise InputError("Own codes need photos, with embeddings that are not erased.")
-    return field_called(store, typed, may_be_new=may_be_new)
-
-
-def _relabel(store: Store, field: Field, scheme: Scheme | None) -> None:
-    store.schemes.save(field.name, scheme)
-    for wearer in store.wearers.all():
-        for photos in store.photos.read(wearer, Which.EVER_EMBEDDED, "id").iter_slices(_CHUNK):
-            embeddings, labels = store.embeddings.read(photos["id"]), None
-            if scheme:
-                labels = pl.Series(scheme.label(embeddings))
-            elif field in FIELDS:
-                labels = pl.Series(best_labels(field.name, embeddings))
-            store.labels.set(photos.with_columns(pl.lit(labels, pl.String).alias(field.name)))
-        store.wearers.note_read(wearer, None)
-        store.wearers.touch_results(wearer)

@@ -12,6 +12,7 @@ from dayprint import sources, survey
 from dayprint.schema import Tables
 from dayprint.stages.analyse.cache import read_table, read_timeline_columns
 from dayprint.stages.analyse.design import design_of_days
+from dayprint.stages.read.meanings import with_coarse_answers
 from dayprint.store import Store, Wearer
 
 
@@ -19,6 +20,7 @@ def estimate_tables(store: Store, wearers: list[Wearer], places: list[Path]) -> 
     """`estimates` and `samples`, of these wearers, whose results lie in `places`."""
     estimates, samples = [survey.ESTIMATES.conform()], [survey.SAMPLES.conform()]
     asked, answers = store.draws.questions(), store.draws.answers()
+    answers = with_coarse_answers(answers, store.state.fields)
     in_sample = {*asked["field"], *answers["field"]} if wearers else set()
     kinds = [one.name for one in store.state.fields if one.name in in_sample]
     groups = list(_groups_of_days(store, places)) if kinds else []
