@@ -26,7 +26,7 @@ from dayprint.schema import TIME, UTC_TIME
 LONGEST_WORN_GAP = 15 * 60
 DAY_START_HOUR = 4
 MINUTES_A_DAY = 24 * 60
-OF_ROWS = TABLE, OXFORD_EXPORT, FILE_LIST = ("table", "Oxford export", "file list")
+OF_ROWS = TABLE, OXFORD_EXPORT = ("table", "Oxford export")
 """The `time_source` of a row that has no file."""
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 

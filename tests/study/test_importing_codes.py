@@ -161,6 +161,16 @@ def test_dark_photos_and_strangers_are_counted(labelled, write):
     assert "unusable: 1 coded photo" in found.notes[2]
 
 
+@pytest.mark.parametrize("name", ["reason", "label", "code", "annotation", "field", "moment"])
+def test_a_field_may_have_a_name_that_importing_uses(write, tmp_path, name):
+    study = Study(tmp_path / "study", publish_changes=False)
+    study.run(write("photo,time,activity\na,2026-03-02 09:00,TV\nb,2026-03-02 09:01,TV\n"))
+    study.codes.use(write("x\ny", "scheme.txt"), field=name)
+    study.codes.import_file(write(f"photo,{name}\na,x"))
+    study.codes.import_file(write(f"time,{name}\n2026-03-02 09:01,y"))
+    assert study.table("photos")[name].to_list() == ["x", "y"]
+
+
 def test_dates_that_meet_photos_either_way_are_not_guessed(write, tmp_path):
     study = Study(tmp_path / "study", publish_changes=False)
     study.run(write("time,activity\n2026-03-02 09:00,TV\n2026-02-03 09:00,TV\n", "rows.csv"))

@@ -94,6 +94,16 @@ def test_a_list_of_names_stands_in_for_the_photos(files, steps):
     assert "cannot be told" not in (study.folder / "report.html").read_text()
 
 
+def test_an_export_codes_the_rows_of_a_label_table(files):
+    times = ("09:00", "09:01", "09:02")
+    (files / "rows.csv").write_text("time,scene\n" + "".join(f"2026-03-02 {t},x\n" for t in times))
+    study = Study(files / "study", publish_changes=False)
+    for name in ("rows.csv", "export.csv", "export.csv", "rows.csv"):
+        study.run(files / name, **PARIS)
+    coded = [("x", DISHES, 30), ("x", DISHES, 60), (None, None, 0)]
+    assert study.table("photos")["scene", "activity", "seconds"].rows() == coded
+
+
 def test_the_older_layout_with_local_times_is_read_too(files):
     (files / "ref.csv").write_text(
         "participant,startTime,endTime,source,annotation\n"

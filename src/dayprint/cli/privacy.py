@@ -119,7 +119,7 @@ def erase(study: StudyOption = DEFAULT_STUDY, yes: YesOption = False) -> None:
         print(
             "Every thumbnail, embedding and face descriptor will go. The tables stay as they are."
         )
-        print("Search and own codes will stop working, and the study will take no more photos.")
+        print("Search and relabelling will stop working, and the study will take no more photos.")
         confirm(yes)
         opened_study.erase_pictures()
     print(f"Erased. {_ORIGINALS}")

@@ -7,14 +7,13 @@ from dayprint.store.answers import SETTLED
 from dayprint.store.embeddings import as_matrix
 from dayprint.store.forgotten import ClosedRange, Range
 from dayprint.store.opening import Store, is_study, open_store
-from dayprint.store.photos import CLOCK, IS_PHOTO, PhotoState, Which
+from dayprint.store.photos import CLOCK, PhotoState, Which
 from dayprint.store.schemes import Scheme
 from dayprint.store.sources import Source
 from dayprint.store.wearers import Wearer
 
 __all__ = [
     "CLOCK",
-    "IS_PHOTO",
     "SETTLED",
     "ClosedRange",
     "PhotoState",

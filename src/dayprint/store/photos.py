@@ -10,7 +10,7 @@ from dayprint.schema import TIME
 from dayprint.store.database import AMONG, Part, listed
 from dayprint.store.labels import decoded, encoded
 from dayprint.store.wearers import Wearer
-from dayprint.timeline import FILE_LIST
+from dayprint.timeline import OXFORD_EXPORT
 
 _TEXTS = "key mark photo file time_source camera state set_aside problem unusable face_models"
 COLUMNS = {
@@ -23,8 +23,6 @@ COLUMNS = {
 }
 CLOCK = ("stamp", "stamp_is_utc", "stated_offset")
 """The columns from which a wall-clock time is derived."""
-IS_PHOTO = pl.col("file").is_not_null() | pl.col("time_source").eq_missing(FILE_LIST)
-"""A picture, or one that is known by its name alone; not a row of a label table."""
 _IN_STUDY = "set_aside IS NULL AND (problem IS NULL OR state = 'done')"
 _WITH_EMBEDDING = "EXISTS (SELECT 1 FROM embeddings WHERE embeddings.photo = id)"
 _EMBEDDED = f"set_aside IS NULL AND {_WITH_EMBEDDING}"
@@ -47,7 +45,7 @@ class Which(Enum):
     ALL = "1"
     FILES = "file NOT NULL"
     TABLE_ROWS = "file IS NULL"
-    FILES_OR_LISTED = f"(file NOT NULL OR time_source = '{FILE_LIST}')"
+    FILES_OR_EXPORTED = f"(file NOT NULL OR time_source = '{OXFORD_EXPORT}')"
     IN_STUDY = _IN_STUDY
     """Neither set aside for its time, nor unreadable."""
     FILES_IN_STUDY = f"{_IN_STUDY} AND file NOT NULL"

@@ -119,6 +119,8 @@ def test_a_vocabulary_that_cannot_be_read_says_why(text, tmp_path):
         ),
         ("annotation,label\na;b,x\nnone,none", Dictionary(None, {"a;b": "x", "none": "none"})),
         ("annotation,label:Effort,label:Posture\na,low,x", Dictionary(None, {"a": "x"})),
+        ("code,label\n1,x\n2,x", Dictionary(None, {"1": "x", "2": "x"})),
+        ("code,label\n1,x\n2,y", {"x": ["x"], "y": ["y"]}),
         ("Activity;Posture\nTV;sitting", Dictionary("activity", {"TV": "sitting"})),
     ],
 )

@@ -58,13 +58,16 @@ def read_codes(
             f"{path.name} needs a photo column, or times as in a label table. {_IF_A_SCHEME}"
         )
 
-    untimed = codes.with_columns(
+    untimed = codes.select(
         *(pl.lit(None, dtype).alias(name) for name, dtype in _UNTIMED.items()),
+        labels=codes.to_struct(),
         row=sheet.cells["row"],
         wearer=wearers_of(sheet.cells),
         reason=pl.when(~is_named).then(pl.lit("it names no photo")),
     )
-    timed = LabelTable(untimed.clear(), pl.DataFrame(schema=SKIPPED), sheet.other_headers)
+    timed = LabelTable(
+        untimed.clear().select("row"), pl.DataFrame(schema=SKIPPED), sheet.other_headers
+    )
     if has_times:
         try:
             timed = timed_rows(path, sheet, present, date_order, None, declared, zone_of)
@@ -76,7 +79,8 @@ def read_codes(
     rows, skipped = timed.rows, timed.skipped
     if rows.is_empty() or (is_named.all() and skipped.height):
         named, skipped = without_faulty(path, untimed)
-        rows = pl.concat([rows, named.join(rows, "row", "anti")], how="diagonal_relaxed")
+        named = named.join(rows, "row", "anti").drop("reason").unnest("labels")
+        rows = pl.concat([rows, named], how="diagonal_relaxed")
     wearer = ["wearer"] if untimed["wearer"].count() else []
     rows = rows.select("row", *wearer, "photo", *_UNTIMED, *names(present))
     return replace(timed, rows=rows.sort("row", "stamp"), skipped=skipped)

@@ -8,7 +8,7 @@ import polars as pl
 
 from dayprint.sources.tables.limits import MAX_ROWS, check_rows
 from dayprint.sources.tables.sheets import Sheet, read_lines
-from dayprint.timeline import FILE_LIST, OXFORD_EXPORT, TABLE
+from dayprint.timeline import OXFORD_EXPORT, TABLE
 
 ANNOTATION = "annotation"
 LEVELS = ";"
@@ -44,9 +44,7 @@ def read_file_list(path: Path) -> Sheet | None:
     # Each size of a photo has the same name, in a folder of its own.
     is_new = pl.col("photo").str.to_lowercase().is_first_distinct()
     is_header = pl.col("photo").is_null() & (pl.col("row") == 1)
-    return Sheet(
-        cells.filter((is_new | pl.col("photo").is_null()) & ~is_header), [], kind=FILE_LIST
-    )
+    return Sheet(cells.filter((is_new | pl.col("photo").is_null()) & ~is_header), [])
 
 
 def around_their_photos(episodes: pl.DataFrame) -> pl.DataFrame:

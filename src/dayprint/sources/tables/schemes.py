@@ -17,6 +17,7 @@ from dayprint.sources.tables.sheets import NoHeaderError, read_lines, read_sheet
 MOST_ROWS = 2000
 
 _LABEL = "label code name category"
+_CODE = "code"
 _DESCRIPTION = "description prompt"
 _FINE = f"{ANNOTATION} fine finecode finelabel from"
 _COARSE = "coarse coarsecode coarselabel to"
@@ -50,7 +51,10 @@ def read_scheme(path: Path, field: Field, others: Fields = ()) -> Vocabulary | D
     }
     cells = _without_header(path, set(" ".join([*spellings.values(), _FINE]).split()))
     if cells is None:
-        fine = {one.name: header_key(one.name) for one in others} | {ANNOTATION: _FINE}
+        fine = {one.name: header_key(one.name) for one in others} | {
+            ANNOTATION: _FINE,
+            _CODE: _CODE,
+        }
         try:
             sheet = read_sheet(path, spellings | {f"of {name}": fine[name] for name in fine})
         except NoHeaderError:
@@ -65,6 +69,8 @@ def read_scheme(path: Path, field: Field, others: Fields = ()) -> Vocabulary | D
         raise InputError(f"{path.name} needs a label column, and up to {MOST_ROWS:,} rows.")
     for column in cells.columns:
         is_fine = column.startswith("of ") and not cells[column].equals(cells["label"])
+        # Beside labels that all differ, a code is only their number.
+        is_fine &= column != f"of {_CODE}" or cells["label"].is_duplicated().any()
         if is_fine and "description" not in cells:
             return _dictionary(path, cells, column, field)
     return _vocabulary(path, cells, field)
@@ -91,7 +97,7 @@ def _dictionary(path: Path, cells: pl.DataFrame, column: str, field: Field) -> D
     if not coarse:
         raise InputError(f"{path.name} maps no code to a label.")
     of = column.removeprefix("of ")
-    return Dictionary(None if of == ANNOTATION else of, coarse)
+    return Dictionary(None if of in (ANNOTATION, _CODE) else of, coarse)
 
 
 def _require_choice(path: Path, cells: pl.DataFrame, headers: list[str]) -> None:

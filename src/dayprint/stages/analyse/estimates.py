@@ -12,7 +12,7 @@ from dayprint import sources, survey
 from dayprint.schema import Tables
 from dayprint.stages.analyse.cache import read_table, read_timeline_columns
 from dayprint.stages.analyse.design import design_of_days
-from dayprint.stages.read.meanings import with_coarse_answers
+from dayprint.stages.read.meanings import coarse_labels, with_coarse_answers
 from dayprint.store import Store, Wearer
 
 
@@ -44,7 +44,7 @@ def with_predictions(store: Store, wearer: Wearer, photos: pl.DataFrame, kind: s
 
     `model` is the uncorrected label, and `predicted` one that owes nothing to the photo's codes.
     """
-    fitted = store.schemes.cross_fitted(wearer, kind).select("id", predicted="label")
+    fitted = _cross_fitted(store, wearer, kind).select("id", predicted="label")
     is_cross_fitted, model = pl.col("id").is_in(fitted["id"].implode()), pl.col(f"first_{kind}")
     return (
         photos.select("id", "day", "time", "seconds", model=model, wearer=pl.lit(wearer.name))
@@ -55,6 +55,13 @@ def with_predictions(store: Store, wearer: Wearer, photos: pl.DataFrame, kind: s
         )
         .join(store.draws.drawable(wearer), "id", "left", maintain_order="left")
     )
+
+
+def _cross_fitted(store: Store, wearer: Wearer, kind: str) -> pl.DataFrame:
+    """A dictionary's labels are as honest as the fine ones that they come from."""
+    field = next(one for one in store.state.fields if one.name == kind)
+    fitted = store.schemes.cross_fitted(wearer, field.coarsens or kind)
+    return fitted.with_columns(coarse_labels(field, fitted["label"])) if field.coarsens else fitted
 
 
 def study_spelling(in_study: pl.Series, given: pl.Series, field: str) -> dict[str, str]:

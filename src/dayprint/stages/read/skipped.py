@@ -17,7 +17,7 @@ def skipped_files(store: Store, wearer: Wearer) -> pl.DataFrame:
         left_out.select(_named("stamp"), reason=pl.coalesce("set_aside", "problem")),
     ]
     if store.photos.count(wearer, Which.TABLE_ROWS) and store.photos.count(
-        wearer, Which.FILES_OR_LISTED
+        wearer, Which.FILES_OR_EXPORTED
     ):
         parts.append(_codes_without_photos(store, wearer))
     skipped = pl.concat(parts).sort("file", maintain_order=True)

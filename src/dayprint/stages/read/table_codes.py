@@ -13,7 +13,7 @@ import polars as pl
 from dayprint.sources import localise
 from dayprint.sources.entries import number_entries
 from dayprint.sources.tables.coding import PHOTO_NAME
-from dayprint.store import CLOCK, IS_PHOTO, Wearer
+from dayprint.store import CLOCK, Wearer
 from dayprint.timeline import OXFORD_EXPORT, day_of
 
 CODE_COLUMNS = ("id", "source", "file", "photo", "span", "time_source", "summer_shift", *CLOCK)
@@ -21,6 +21,7 @@ NEAREST_PHOTO = timedelta(seconds=60)
 """How far a single time may lie from its photo, since spreadsheets drop the seconds."""
 SAME_NAME_WITHIN = timedelta(hours=15)
 """Cameras use a name again, so it counts only this near to a row's time."""
+_IS_EXPORTED = pl.col("time_source").eq_missing(OXFORD_EXPORT)
 _SUMMER_SHIFT = pl.duration(seconds="summer_shift")
 
 
@@ -51,8 +52,9 @@ def find_codes(
     """
     day = day_of(pl.col("time"), day_start_hour)
     has_file = pl.col("file").is_not_null()
-    # A list of names stands in for the photos on the days on which the study has none of them.
-    is_photo = has_file | (IS_PHOTO & ~has_file.any().over(day))
+    # An export is about photos. On a day without them, a table's single times stand in for them.
+    stands_in = (pl.col("span") == 0) & _IS_EXPORTED.any() & ~has_file.any().over(day)
+    is_photo = has_file | stands_in
     photos, rows = everything.filter(is_photo), everything.filter(~is_photo)
     if photos.is_empty() or rows.is_empty():
         no_pairs = pl.DataFrame(schema={"id": pl.Int64, "row": pl.Int64})
@@ -85,12 +87,11 @@ def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) ->
     The Oxford browser always has the camera's, and no summer time that the camera left out.
     """
     rows = localise(rows.with_columns(shifted="time"), wearer.clock.zone)
-    is_export = pl.col("time_source").eq_missing(OXFORD_EXPORT)
     if photos["summer_shift"].abs().max():
         written = photos.select(pl.col("time") - _SUMMER_SHIFT, "summer_shift").sort("time")
         rows = rows.drop("summer_shift").sort("shifted")
         rows = rows.join_asof(written.rename({"time": "shifted"}), on="shifted", strategy="nearest")
-        rows = rows.with_columns(pl.col("time", "shifted") + _SUMMER_SHIFT * is_export)
+        rows = rows.with_columns(pl.col("time", "shifted") + _SUMMER_SHIFT * _IS_EXPORTED)
     if not wearer.clock.shifts:
         return rows
 
@@ -100,7 +101,7 @@ def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) ->
     is_single, date = pl.col("span") == 0, pl.col("time").dt.date()
     hits, shifted_hits = ((is_single & meets(time, "1s")).sum() for time in ("time", "shifted"))
     meets_only_shifted = meets("shifted", "1m").any() & ~meets("time", "1m").any()
-    is_cameras = is_export | ((shifted_hits > hits) | meets_only_shifted).over("source", date)
+    is_cameras = _IS_EXPORTED | ((shifted_hits > hits) | meets_only_shifted).over("source", date)
     return rows.with_columns(time=pl.when(is_cameras).then("shifted").otherwise("time"))
 
 

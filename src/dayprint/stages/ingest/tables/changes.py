@@ -9,7 +9,7 @@ from dayprint.stages.ingest.changes import Changes, Judge
 from dayprint.stages.ingest.keys import without_forgotten_names
 from dayprint.stages.ingest.kinship import Kinship, in_words
 from dayprint.stages.ingest.tables.match import NOT_LABELS, TIMING, Match
-from dayprint.store import CLOCK, IS_PHOTO, Source, Store, Wearer, Which
+from dayprint.store import CLOCK, Source, Store, Wearer, Which
 from dayprint.text import counted
 from dayprint.timeline import LONGEST_WORN_GAP, OXFORD_EXPORT
 
@@ -81,8 +81,8 @@ def _successor(like: Source, source: Source, staying: pl.DataFrame) -> Source:
 def _about_worn_time(store: Store, wearer: Wearer, table: sources.LabelTable) -> list[str]:
     if table.kind != OXFORD_EXPORT:
         return []
-    stored = store.photos.read(wearer, Which.IN_STUDY, "file", "time_source", *CLOCK)
-    known = wearer.timed(stored.filter(IS_PHOTO))["time"]
+    stored = store.photos.read(wearer, Which.IN_STUDY, "span", *CLOCK)
+    known = wearer.timed(stored.filter(span=0))["time"]
     first, last = wearer.timed(table.rows)["time"].sort()[[0, -1]]
     if known.is_between(first, last).any():
         return []

@@ -10,13 +10,13 @@ from dayprint.stages.ingest.tables.pairing import pair_rows
 from dayprint.stages.ingest.tables.redating import keep_forgotten_out
 from dayprint.stages.ingest.tables.versions import Comparison
 from dayprint.store import CLOCK, Source, Store, Wearer, Which
-from dayprint.timeline import FILE_LIST
+from dayprint.timeline import OXFORD_EXPORT
 
 TIMING = ("span", "stamp_is_utc")
 NOT_LABELS = ("photo", "unusable")
 """What else a table may say of a row."""
-_FIRST_OF_A_LIST = 10**9
-"""Keeps the keys of listed names apart from those of a table's rows of the same time."""
+_FIRST_OF_AN_EXPORT = 10**9
+"""Keeps the keys of its rows apart from those of another table's rows of the same time."""
 
 
 class Match:
@@ -27,11 +27,11 @@ class Match:
         labels = (*fields.given(store.state.fields), fields.PEOPLE)
         names = ("id", "source", "key", "span", "time_source", *CLOCK, *NOT_LABELS)
         stored = store.photos.read(wearer, Which.TABLE_ROWS, *names, labels=labels).sort("id")
-        # A listed name stands for a photo, which a table's row may code but never replace.
-        is_list = kind == FILE_LIST
-        is_alike = pl.col("time_source").eq_missing(FILE_LIST) == is_list
+        # An export's episodes lie on other tables' rows as codes, and never replace them.
+        is_export = kind == OXFORD_EXPORT
+        is_alike = pl.col("time_source").eq_missing(OXFORD_EXPORT) == is_export
         stored = stored.filter(is_alike).drop("time_source")
-        rows = rows.with_columns(pl.col("repeat") + is_list * _FIRST_OF_A_LIST)
+        rows = rows.with_columns(pl.col("repeat") + is_export * _FIRST_OF_AN_EXPORT)
         possible = [*NOT_LABELS, *fields.names(labels)]
         self.source = source
         self.columns = [name for name in possible if name in rows]
