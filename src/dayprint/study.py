@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from dayprint.coding.codes import Codes
-from dayprint.edits import closed_ranges, corrections, forgetting, sign_off
+from dayprint.edits import closed_ranges, corrections, forgetting, pattern_names, sign_off
 from dayprint.edits.corrections import Correction
 from dayprint.edits.forgetting import Forgotten
 from dayprint.edits.people import PeopleEditor, find_person
@@ -301,7 +301,7 @@ class Study:
             wearer: Whose.
         """
         with self._workspace.editing() as store:
-            corrections.name_pattern(
+            pattern_names.name_pattern(
                 store, store.wearers.one(wearer), pattern, name, self._progress
             )
 

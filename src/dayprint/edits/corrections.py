@@ -1,4 +1,4 @@
-"""Labels and pattern names that a person gives. They lie over the model's, which are kept."""
+"""Labels that a person gives. They lie over the model's, which are kept."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -8,9 +8,7 @@ from dayprint import fields, sources
 from dayprint.edits.selection import select_photos
 from dayprint.errors import InputError
 from dayprint.fields import Field
-from dayprint.progress import Progress
-from dayprint.stages.analyse import locations, read_table, refresh
-from dayprint.store import Range, Store, Wearer, Which
+from dayprint.store import Range, Store, Wearer
 from dayprint.text import checked_name
 
 Correction = str | Sequence[str] | None
@@ -39,21 +37,6 @@ def correct_labels(
     store.labels.correct(chosen.with_columns(**values))
     store.wearers.touch_results(wearer)
     return chosen.height
-
-
-def name_pattern(
-    store: Store, wearer: Wearer, pattern: int, name: str | None, progress: Progress
-) -> None:
-    """Patterns are found afresh each time, so the name is tied to the photos that are in it now."""
-    refresh(store, progress)
-    photos = read_table(locations(store, [wearer]), "photos", store.state.fields)
-    inside = photos.filter(pattern=pattern).join(
-        store.photos.read(wearer, Which.ALL, "id", "key"), "key"
-    )
-    if inside.is_empty():
-        raise InputError(f"{wearer.name} has no pattern {pattern}.")
-    store.labels.name_pattern(inside["id"], checked_name(name or "", "A pattern's name"))
-    store.wearers.touch_results(wearer)
 
 
 def _tidied(field: Field, given: Correction) -> str | list[str] | None:
