@@ -1,5 +1,6 @@
 """What each page of the app costs: `python -m benchmarks.app [WEARERS,PHOTOS,PEOPLE ...]`."""
 
+import re
 import statistics
 import sys
 import tempfile
@@ -30,6 +31,36 @@ def cost(client, *requests):
     return 1000 * (time.process_time() - began)
 
 
+class Coder:
+    """Sends keys as the day's page does, with the cursor amid its longest event but the first."""
+
+    def __init__(self, client, day):
+        self.client, self.day = client, str(day)
+        page = client.get("day", params={"wearer": WEARER, "day": day, "code": "activity"}).text
+        events = [re.findall(r'data-key="(\w{16})"', part) for part in page.split("data-mark=")[1:]]
+        self.shown = re.findall(r'data-mark="(\w+)"', page)
+        self.page, self.event = (events[0][0], events[-1][-1]), max(events[1:], key=len)
+
+    def press(self, act, label=""):
+        body = {"day": self.day, "field": "activity", "act": act, "label": label}
+        body |= {"key": self.event[len(self.event) // 2], "event": (self.event[0], self.event[-1])}
+        body |= {"page": self.page, "shown": self.shown, "confirmed": True}
+        reply = self.client.post("code-day", params={"wearer": WEARER}, json=body)
+        self.shown = [group["mark"] for group in reply.raise_for_status().json()["groups"]]
+
+
+def keystrokes(client, day):
+    coder, costs = Coder(client, day), {}
+    for round_ in range(1 + REPEATS):
+        for act in ("label", "split", "earlier", "join", "undo"):
+            began = time.process_time()
+            coder.press(act, f"label {round_}")
+            costs.setdefault(act, []).append(1000 * (time.process_time() - began))
+        coder.press("join")  # Again, since it was undone.
+    for act, (first, *again) in costs.items():
+        yield f"A coding key: {act}", f"{statistics.median(again):,.0f} ({first:,.0f})"
+
+
 def measure(study, client):
     photos = study.table("photos", wearer=WEARER)
     day = photos["day"].mode().max()
@@ -41,6 +72,7 @@ def measure(study, client):
         "Days": "days",
         "The fullest day, by event": f"day?day={day}",
         "The fullest day, by slot": f"day?day={day}&by=slot",
+        "The fullest day, to code": f"day?day={day}&code=activity",
         "A thumbnail": f"thumbnails/00/{keys[0]}.jpg",
         "A photo's details": f"details?key={keys[0]}",
         "Patterns": "patterns",
@@ -56,9 +88,13 @@ def measure(study, client):
         first = cost(client, address)
         again = statistics.median(cost(client, address) for _ in range(REPEATS))
         yield name, f"{again:,.0f} ({first:,.0f})"
+    yield from keystrokes(client, day)
+    after_correcting = {"the day": f"day?day={day}", "People": "people", "Patterns": "patterns"}
+    for name, address in after_correcting.items():
+        change = ("correct", {"picked": keys[:10], "activity": name, "confirmed": True})
+        yield f"Correct 10 photos, and see {name}", f"{cost(client, change, address):,.0f}"
     changes = {
         "Name a person": ("name-person", {"person": "P001", "value": "Ada"}),
-        "Correct 10 photos": ("correct", {"picked": keys[:10], "activity": "reading"}),
         "Forget 10 photos": ("forget", {"picked": keys[:10], "confirmed": True}),
     }
     for name, change in changes.items():

@@ -2,14 +2,22 @@
 
 from typing import TYPE_CHECKING, Any
 
-from dayprint.errors import BusyError, DayprintError, InputError
+from dayprint.errors import BusyError, CodedAlreadyError, DayprintError, InputError
 from dayprint.progress import Progress
 from dayprint.version import __version__
 
 if TYPE_CHECKING:
     from dayprint.study import Study
 
-__all__ = ["BusyError", "DayprintError", "InputError", "Progress", "Study", "__version__"]
+__all__ = [
+    "BusyError",
+    "CodedAlreadyError",
+    "DayprintError",
+    "InputError",
+    "Progress",
+    "Study",
+    "__version__",
+]
 
 
 def __getattr__(name: str) -> Any:

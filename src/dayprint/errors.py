@@ -13,6 +13,14 @@ class InputError(DayprintError):
     """A file, folder or setting is at fault. The message names the cause and the way out."""
 
 
+class CodedAlreadyError(InputError):
+    """A change would replace labels that a person gave, and so was not made."""
+
+
+class UnknownPhotoError(InputError):
+    """No photo has a key that was given, as when it has been forgotten since."""
+
+
 class ZoneNeededError(InputError):
     """Times are known in UTC only, and nothing says where the wearer was."""
 

@@ -23,7 +23,7 @@ class Field:
     is_timed: bool = True
     """Whether time use counts the minutes of each label."""
     follows: str | None = None
-    """The field from which this one is looked up in `lookup`. It is then never stored."""
+    """The field from which this one is looked up in `lookup`. Only a correction is stored."""
     lookup: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
 
     @property
@@ -44,10 +44,20 @@ SCENE = Field(
     "scene", "scenes", "A Places365 name, or your own label.", vocabulary.SCENES, is_timed=False
 )
 PLACE = Field(
-    "place", "places", "The scene's coarse group.", follows=SCENE.name, lookup=vocabulary.PLACE_OF
+    "place",
+    "places",
+    "The scene's coarse group, unless a person gave another.",
+    tuple(sorted(set(vocabulary.PLACE_OF.values()))),
+    follows=SCENE.name,
+    lookup=vocabulary.PLACE_OF,
 )
 SETTING = Field(
-    "setting", "settings", "indoor or outdoor.", follows=SCENE.name, lookup=vocabulary.SETTING_OF
+    "setting",
+    "settings",
+    "indoor or outdoor.",
+    ("indoor", "outdoor"),
+    follows=SCENE.name,
+    lookup=vocabulary.SETTING_OF,
 )
 ACTIVITY = Field(
     "activity",
@@ -65,10 +75,15 @@ OBJECTS = Field(
 )
 PEOPLE = Field("people", "people", "Who was there.", is_list=True, is_timed=False)
 """Only a label table gives these. They are stored like labels, and feed the social tables."""
+EDGE = Field("event", "events", "Whether an event BEGINS or CONTINUES at a photo.", is_timed=False)
+"""Only a person gives this, by splitting or joining events. It is stored like a correction."""
+BEGINS, CONTINUES = "begins", "continues"
 
 Fields = tuple[Field, ...]
 FIELDS: Fields = (SCENE, PLACE, SETTING, ACTIVITY, OBJECTS)
 """Those that every study has. A study's own come after them."""
+OF_AN_EVENT: Fields = (ACTIVITY, SCENE, PLACE, SETTING)
+"""Where one of these changes, an event ends. Each comes before those that follow from it."""
 
 
 # A field's name is a header, a column beside others, a keyword and an input of a form. Under any of
@@ -87,12 +102,13 @@ _TAKEN = {
     "columns while analysing": """
         day end_minute episode event instant labelled last_minute minute minutes pattern photo_id
         photos run seconds silhouette since slot slot_end slot_row slot_start slot_time
-        start_minute stretch until view_number weight""",
+        start_minute step stretch until view_number weight""",
     "columns of exports": "person person_a person_b study_day weekday",
     "columns of searches and of the app": "event_heading scale score",
     "keywords of Study.correct": "keys self",
     # In a browser, an input hides the property of its form that has the same name.
-    "parts of the app's correction form": "confirmed dataset method no_objects picked",
+    "parts of the app's correction form": """
+        confirmed dataset elements method no_objects picked to_the_second""",
 }
 _TAKEN_NAMES = [*" ".join(_TAKEN.values()).split(), *(one.name for one in FIELDS)]
 _TAKEN_FORMS = re.compile(r"(corrected|first|photo|read)_.*|.*_(by|coded|right|utc)")

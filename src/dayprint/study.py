@@ -9,12 +9,13 @@ from typing import Any
 import polars as pl
 
 from dayprint.coding.codes import Codes
-from dayprint.edits import closed_ranges, corrections, forgetting, pattern_names, sign_off
+from dayprint.edits import closed_ranges, forgetting, pattern_names, sign_off
+from dayprint.edits.correcting import Corrections
 from dayprint.edits.corrections import Correction
 from dayprint.edits.forgetting import Forgotten
 from dayprint.edits.people import PeopleEditor, find_person
 from dayprint.edits.selection import When, time_range
-from dayprint.fields import ACTIVITY, OBJECTS, SCENE
+from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE, SETTING
 from dayprint.pictures import Pixels
 from dayprint.progress import Progress
 from dayprint.search import Search, photo_filter
@@ -59,6 +60,7 @@ class Study:
         self._workspace = Workspace(self.folder, self._models, self._progress, publish_changes)
         self._search = Search(self._workspace)
         self.people = PeopleEditor(self._workspace)
+        self.corrections = Corrections(self._workspace)
         self.codes = Codes(self._workspace)
 
     def run(
@@ -185,14 +187,19 @@ class Study:
             imported = run.begin_demo(store)
             return run.finish(store, imported, self._models, ModelChoice(), None, self._progress)
 
-    def table(self, name: str, *, wearer: str | None = None) -> pl.DataFrame:
+    def table(self, name: str, *, wearer: str | None = None, wait: bool = True) -> pl.DataFrame:
         """One of the tables in `tables/`, up to date.
 
         Args:
             name: Such as "photos" or "patterns".
             wearer: Whose rows; by default, everyone's.
+            wait: If false, it may lack the latest corrections, rather than wait for their analysis.
         """
-        return self._workspace.table(name, wearer)
+        return self._workspace.table(name, wearer, wait=wait)
+
+    def is_analysed(self, *, wearer: str | None = None) -> bool:
+        """Whether the tables are up to date already, so that `table` need not wait."""
+        return self._workspace.is_analysed(wearer)
 
     def wearers(self) -> pl.DataFrame:
         """A row for each wearer, with their counts, and how many photos are `held` for review."""
@@ -272,9 +279,14 @@ class Study:
         scene: str | EllipsisType | None = ...,
         activity: str | EllipsisType | None = ...,
         objects: Correction | EllipsisType = ...,
+        place: str | EllipsisType | None = ...,
+        setting: str | EllipsisType | None = ...,
         **own_fields: Correction,
     ) -> int:
         """Set labels, and give the number of photos. None takes a correction back.
+
+        Photos that are dark, held or not labelled yet are left out, and are not counted.
+        `corrections.undo` brings back what this replaces.
 
         Args:
             start: The first time of a range. A date alone stands for the whole of that date.
@@ -284,13 +296,14 @@ class Study:
             scene: Left out, it stays as it is, like each of the others.
             activity: One of dayprint's, or any other.
             objects: A list.
+            place: Unless it is given, it follows the scene.
+            setting: "indoor" or "outdoor". Unless it is given, it follows the place or the scene.
             **own_fields: Those that the study has added, such as `posture="sitting"`.
         """
-        given = {SCENE.name: scene, ACTIVITY.name: activity, OBJECTS.name: objects} | own_fields
+        ours = {SCENE: scene, ACTIVITY: activity, OBJECTS: objects, PLACE: place, SETTING: setting}
+        given = {field.name: label for field, label in ours.items()} | own_fields
         labels = {name: label for name, label in given.items() if label is not ...}
-        with self._workspace.editing() as store:
-            chosen, between = store.wearers.one(wearer), time_range(start, end)
-            return corrections.correct_labels(store, chosen, between, keys, labels)
+        return self.corrections.label(labels, start, end, keys=keys, wearer=wearer).photos
 
     def name_pattern(self, pattern: int, name: str | None, *, wearer: str | None = None) -> None:
         """The name follows the habit when days are added and patterns are numbered anew.

@@ -20,7 +20,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from dayprint.fields import FIELDS, Fields, given, names
+from dayprint.fields import BEGINS, CONTINUES, EDGE, FIELDS, Fields, given, names
 from dayprint.schema import TIME, UTC_TIME
 
 LONGEST_WORN_GAP = 15 * 60
@@ -36,6 +36,7 @@ _OPTIONAL = {
     "change": pl.lit(None, pl.Float64),
     "event": pl.lit(None, pl.Int32),
     "confidence": pl.lit(None, pl.Float64),
+    f"corrected_{EDGE.name}": pl.lit(None, pl.String),
 }
 _BEGINS_A_RUN = (
     (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
@@ -158,6 +159,16 @@ class SlotGrid:
     def covering(self, first_minute: float, last_minute: float) -> range:
         """The slots that this part of a day overlaps."""
         return range(math.floor(first_minute / self.minutes), math.ceil(last_minute / self.minutes))
+
+
+def with_edges(is_cut: pl.Expr) -> pl.Expr:
+    """A number that goes up at each cut between events, once a person has had their say.
+
+    They can always split. Photos that were read are joined by giving them the same labels.
+    """
+    edge = pl.col(f"corrected_{EDGE.name}")
+    is_joined = edge.eq_missing(CONTINUES) & pl.col("confidence").is_null()
+    return ((is_cut.fill_null(False) & ~is_joined) | edge.eq_missing(BEGINS)).cum_sum()
 
 
 def day_of(time: pl.Expr, day_start_hour: int = DAY_START_HOUR) -> pl.Expr:

@@ -1,7 +1,7 @@
 """What every operation shares: the study's folder, its lock, and keeping results current."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +12,14 @@ from dayprint.errors import BusyError
 from dayprint.fields import Fields
 from dayprint.memory import plain_memory_faults
 from dayprint.progress import Progress
-from dayprint.stages.analyse import earlier_locations, locations, read_table, refresh
+from dayprint.stages.analyse import (
+    before_corrections,
+    earlier_locations,
+    locations,
+    read_analysed_timeline,
+    read_table,
+    refresh,
+)
 from dayprint.stages.assign import assign_people
 from dayprint.stages.publish import finish_deletions, is_published, publish
 from dayprint.stages.read import read_days
@@ -20,6 +27,8 @@ from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles
 
 _FRAMES_KEPT = 32
+_TIMELINE = "the timeline, which is no table"
+_Reader = Callable[[list[Path], Fields], pl.DataFrame]
 
 
 @dataclass
@@ -30,6 +39,9 @@ class Workspace:
     publish_changes: bool
     lock: threading.RLock = field(default_factory=threading.RLock)
     """Threads of one process wait their turn; another process is told that the study is busy."""
+    _changing: threading.RLock = field(default_factory=threading.RLock)
+    """Taken after `lock`, and let go while analysing, since a correction waits only for this."""
+    _is_analysing: bool = False
     _frames: dict[tuple[str, str | None], tuple[list[Path], pl.DataFrame]] = field(
         default_factory=dict
     )
@@ -43,6 +55,7 @@ class Workspace:
     def writing(self, *, create: bool = False) -> Iterator[Store]:
         with (
             self.lock,
+            self._changing,
             plain_memory_faults(),
             open_store(self.folder, write=True, create=create) as store,
         ):
@@ -57,6 +70,20 @@ class Workspace:
                 yield store
             self.follow(store)
 
+    @contextmanager
+    def correcting(self) -> Iterator[Store]:
+        """Like `editing`, for corrections alone. It need not wait for another thread's analysis."""
+        if self.publish_changes:
+            with self.editing() as store:
+                yield store
+            return
+        with (
+            self._changing,
+            open_store(self.folder, write=True, has_lock=self._is_analysing) as store,
+            store.transaction(),
+        ):
+            yield store
+
     def follow(self, store: Store) -> None:
         if finish_deletions(store):
             self._frames = {}
@@ -70,30 +97,44 @@ class Workspace:
             if not is_published(store):
                 read_days(store)
                 assign_people(store)
-                publish(store, self.progress)
+                with self._analysing():
+                    publish(store, self.progress)
 
-    def table(self, name: str, wearer: str | None = None) -> pl.DataFrame:
+    def table(self, name: str, wearer: str | None = None, *, wait: bool = True) -> pl.DataFrame:
         if name == "profiles" and wearer is not None:  # A rank means something only among all.
             with self.reading() as store:
                 return self.table(name).filter(wearer=store.wearers.one(wearer).name)
-        try:
-            return self._remembered(name, wearer)
-        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
-            with self.lock:
-                return self._remembered(name, wearer)
+        return self._frame(name, wearer, wait, lambda at, fields: read_table(at, name, fields))
 
-    def current(self, wearer: str | None) -> tuple[list[Path], Fields]:
-        """Where the results of one wearer, or of all, lie. Hold `lock` while reading them."""
+    def timeline(self, wearer: str, *, wait: bool) -> pl.DataFrame:
+        return self._frame(_TIMELINE, wearer, wait, lambda at, _: read_analysed_timeline(at[0]))
+
+    def is_analysed(self, wearer: str | None) -> bool:
+        with self.reading() as store:
+            return all(one.exists() for one in locations(store, store.wearers.chosen(wearer)))
+
+    def current(self, wearer: str | None, *, wait: bool = True) -> tuple[list[Path], Fields]:
+        """Where the results of one wearer, or of all, lie. Hold `lock` while reading them.
+
+        Without `wait`, they may lack the latest corrections.
+        """
         with self.reading() as store:
             chosen, fields = store.wearers.chosen(wearer), store.state.fields
             places, is_scrub_due = locations(store, chosen), store.state.is_scrub_due
         if is_scrub_due:  # What was forgotten must not outlast a crash, whoever comes next.
             with self.writing():
                 pass
+        places = places if wait else [before_corrections(place) for place in places]
         if all(place.exists() for place in places):
             return places, fields
         try:
-            with self.lock, plain_memory_faults(), open_store(self.folder, lock=True) as store:
+            with (
+                self.lock,
+                self._changing,
+                plain_memory_faults(),
+                open_store(self.folder, lock=True) as store,
+                self._analysing(),
+            ):
                 refresh(store, self.progress)
         except BusyError:
             # While another process labels, the results from before it began are the best there are.
@@ -101,13 +142,31 @@ class Workspace:
             if len(earlier) != len(chosen):
                 raise
             return earlier, fields
-        return self.current(wearer)
+        return self.current(wearer, wait=wait)
 
-    def _remembered(self, name: str, wearer: str | None) -> pl.DataFrame:
-        places, fields = self.current(wearer)
+    @contextmanager
+    def _analysing(self) -> Iterator[None]:
+        """Results that miss a correction made meanwhile are named by the revision before it."""
+        self._is_analysing = True
+        self._changing.release()
+        try:
+            yield
+        finally:
+            self._changing.acquire()
+            self._is_analysing = False
+
+    def _frame(self, name: str, wearer: str | None, wait: bool, read: _Reader) -> pl.DataFrame:
+        try:
+            return self._remembered(name, wearer, wait, read)
+        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
+            with self.lock:
+                return self._remembered(name, wearer, wait, read)
+
+    def _remembered(self, name: str, wearer: str | None, wait: bool, read: _Reader) -> pl.DataFrame:
+        places, fields = self.current(wearer, wait=wait)
         known = self._frames.get((name, wearer))
         if known is None or known[0] != places:
-            known = places, read_table(places, name, fields)
+            known = places, read(places, fields)
             recent = list(self._frames.items())[-_FRAMES_KEPT:]
             self._frames = dict(recent) | {(name, wearer): known}
         return known[1].clone()

@@ -7,14 +7,13 @@ import polars as pl
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from dayprint.app import grouping
-from dayprint.app.photo_edits import label_choices
+from dayprint.app import day_coding, grouping
+from dayprint.app.corrections import label_choices
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Visiting
+from dayprint.edits.corrections import field_called
 
 DAYS_A_PAGE = 60
-UNSURE_BELOW = 0.25
-"""The lowest band of confidence in docs/benchmarks/reading.md."""
 router = APIRouter()
 
 
@@ -30,7 +29,7 @@ def home(visit: Visiting) -> HTMLResponse:
 def days(visit: Visiting, page: int = 1) -> HTMLResponse:
     if visit.is_participant:
         visit.review.listed = set(visit.study.awaiting_review(wearer=visit.wearer))
-    shown, photos = Page.of(visit.table("days"), page, DAYS_A_PAGE), visit.table("photos")
+    shown, photos = Page.of(visit.recent("days"), page, DAYS_A_PAGE), visit.recent("photos")
     theirs = photos.filter(pl.col("day").is_in(shown.rows["day"].implode()))
     each_day = theirs.group_by("day").agg(all_waiting=~pl.col("labelled").any())
     waiting = (~photos["labelled"]).sum()
@@ -38,7 +37,7 @@ def days(visit: Visiting, page: int = 1) -> HTMLResponse:
         "days.html",
         page=shown,
         days=shown.rows.join(each_day, "day", "left", maintain_order="left").to_dicts(),
-        spells=grouping.spells(theirs, visit.record["settings"]),
+        cells=grouping.strip_cells(theirs, visit.record["settings"]),
         photos=photos.height,
         waiting=waiting,
         held=waiting and visit.study.wearers().filter(wearer=visit.wearer)["held"].item(),
@@ -52,31 +51,38 @@ def day(
     by: Literal["event", "slot"] = "event",
     page: int = 1,
     at: dt.datetime | None = None,
+    code: str | None = None,
 ) -> HTMLResponse:
-    """`at` opens the page that holds the first photo from that time on."""
-    photos, events = (visit.table(name).filter(day=day) for name in ("photos", "events"))
-    settings, dates = visit.record["settings"], visit.table("days")["day"]
-    slots = visit.table("slots").filter(day=day)
-    grouped = grouping.in_groups(photos, slots, events if by == "event" else None)
-    grouped, target = grouping.in_pages(grouped), None
-    if at and (later := (photos["time"] >= at.replace(tzinfo=None)).arg_true()).len():
+    """`at` opens the page that holds the first photo from that time on. `code` names a field."""
+    seen = visit.study.corrections.day(day, wearer=visit.wearer)
+    is_labelled, dates = seen.events.height > 0, visit.recent("days", quietly=True)["day"]
+    may_correct = is_labelled and not visit.is_participant
+    coding = field_called(code, visit.fields) if code and may_correct else None
+    by = "event" if coding else by
+    grouped, target = grouping.in_pages(grouping.in_groups(seen, by)), None
+    if at and (later := (grouped["time"] >= at.replace(tzinfo=None)).arg_true()).len():
         page, target = grouped.select("page", "key").row(later[0])
     last = grouped["page"].n_unique() or 1
     page = min(max(page, 1), last)
     shown = Page(grouped.filter(page=page), page, last)
+    patterns = visit.recent("patterns", quietly=True)
+    choices = {} if visit.is_participant else label_choices(visit)
     return visit.render(
         "day.html",
         day=day,
         by=by,
-        unsure_below=UNSURE_BELOW,
         page=shown,
         target=target,
-        photos=photos,
-        is_labelled=events.height > 0,
-        groups=[part.to_dicts() for part in shown.rows.partition_by("group")],
-        spells=grouping.spells(photos, settings).get(day, []),
-        pattern_names=dict(visit.table("patterns").select("pattern", "name").iter_rows()),
+        photos=seen.photos,
+        is_labelled=is_labelled,
+        may_correct=may_correct,
+        groups=grouping.to_show(shown.rows, coding),
+        cells=grouping.strip_cells(seen.photos, visit.record["settings"]).get(day, []),
+        pattern_names=dict(patterns.select("pattern", "name").iter_rows()),
         before=dates.filter(dates < day).max(),
         after=dates.filter(dates > day).min(),
-        choices=label_choices(photos, visit.fields),
+        choices=choices,
+        coding=coding,
+        keys=coding and day_coding.keys_for(visit, coding, choices[coding.name]),
+        progress=coding and day_coding.progress(seen, coding),
     )

@@ -22,7 +22,7 @@ router = APIRouter()
 
 @router.get("/people")
 def people(visit: Visiting, status: str = "", find: str = "", page: int = 1) -> HTMLResponse:
-    everyone, faces = most_seen_first(visit), visit.table("faces")
+    everyone, faces = most_seen_first(visit), visit.recent("faces")
     matching = everyone.filter(status=status) if status else everyone
     if find.strip():
         names = pl.concat_str("person", "name", separator=" ", ignore_nulls=True).str.to_lowercase()
@@ -48,8 +48,8 @@ def person(visit: Visiting, person: str | None = None, page: int = 1) -> HTMLRes
     found = everyone.filter(is_theirs).to_dicts()
     if person is not None and not found:
         raise InputError(f"Nobody has the id {person} now. They may have been merged or forgotten.")
-    shown = Page.of(visit.table("faces").filter(is_theirs), page, FACES_A_PAGE)
-    interactions = visit.table("interactions").filter(is_theirs).sort("start")
+    shown = Page.of(visit.recent("faces").filter(is_theirs), page, FACES_A_PAGE)
+    interactions = visit.recent("interactions").filter(is_theirs).sort("start")
     return visit.render(
         "person.html",
         person=found[0] if found else None,
@@ -65,12 +65,12 @@ def merges(visit: Visiting, page: int = 1) -> HTMLResponse:
     pairs = visit.study.people.likely_merges(MOST_PAIRS, wearer=visit.wearer)
     shown = Page.of(pairs, page, PAIRS_A_PAGE)
     concerned = pl.concat([shown.rows["person_a"], shown.rows["person_b"]]).implode()
-    them = visit.table("people").filter(pl.col("person").is_in(concerned))
+    them = visit.recent("people").filter(pl.col("person").is_in(concerned))
     return visit.render(
         "merges.html",
         page=shown,
         pairs=shown.rows.to_dicts(),
-        people=_with_portraits(them, visit.table("faces")),
+        people=_with_portraits(them, visit.recent("faces")),
     )
 
 
@@ -82,7 +82,7 @@ def history(visit: Visiting, page: int = 1) -> HTMLResponse:
 
 
 def most_seen_first(visit: Visit) -> pl.DataFrame:
-    return visit.table("people").sort("sightings", "person", descending=[True, False])
+    return visit.recent("people").sort("sightings", "person", descending=[True, False])
 
 
 def _with_portraits(people: pl.DataFrame, faces: pl.DataFrame) -> dict[str, dict[str, Any]]:

@@ -1,11 +1,10 @@
-"""Change photos: forget them, correct their labels, sign them off."""
+"""Change photos: forget them, or sign them off."""
 
 import datetime as dt
 from typing import Any
 
-import polars as pl
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict, NaiveDatetime
+from pydantic import BaseModel, NaiveDatetime
 
 from dayprint.app.questions import ask, choice
 from dayprint.app.rendering import moment_in_words
@@ -13,10 +12,9 @@ from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.edits.closed_ranges import about_closing
 from dayprint.edits.forgetting_people import ForgottenPerson
 from dayprint.errors import InputError
-from dayprint.fields import Fields, given
 from dayprint.report.words import count
 
-forgetting, correcting, signing = APIRouter(), APIRouter(), APIRouter()
+forgetting, signing = APIRouter(), APIRouter()
 _FOR_GOOD = (
     "This cannot be undone, and importing again will not bring them back. "
     "The original files are untouched."
@@ -31,21 +29,20 @@ class Selection(Confirmation):
     picked: list[str] = []
     start: NaiveDatetime | None = None
     end: NaiveDatetime | None = None
+    to_the_second: bool = False
+    """Otherwise a range includes the whole of its last minute."""
 
     def arguments(self) -> dict[str, Any]:
-        """As `Study.forget` and `Study.correct` take them. A range includes its last minute."""
+        """As `Study.forget` and `Study.correct` take them."""
         if self.start and self.end and not self.picked:
-            return {"start": self.start, "end": self.end.replace(second=59)}
+            is_exact = self.to_the_second or self.end.second
+            return {
+                "start": self.start,
+                "end": self.end if is_exact else self.end.replace(second=59),
+            }
         if self.picked and not (self.start or self.end):
             return {"keys": self.picked}
         raise InputError("Select photos, or give both ends of a time range.")
-
-
-class Relabelling(Selection):
-    """Also has what was typed for each field, and `no_<field>` where a list is to be empty."""
-
-    model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, str | bool]
 
 
 @forgetting.post("/forget")
@@ -63,7 +60,7 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
         return _ask_how_much(gone.person)
     if gone.first and gone.last:
         faces = f", with {count(gone.faces, 'face')}," if gone.faces else ""
-        going = f"{photos}{faces} will go from the study: {_span(gone.first, gone.last)}."
+        going = f"{photos}{faces} will go from the study: {span_in_words(gone.first, gone.last)}."
     else:
         going = "The study has no photos from that time. Any that come later will be left out."
     if gone.codes:
@@ -96,33 +93,6 @@ def _ask_about_person(person: ForgottenPerson, going: str, *choices: Reply) -> R
     return ask(f"Forget {person.called}?", about, "Forget for good", *choices)
 
 
-@correcting.post("/correct")
-def correct(visit: Visiting, asked: Relabelling) -> Reply:
-    typed, labels = asked.model_extra or {}, dict[str, Any]()
-    for field in given(visit.fields):
-        text, is_none = str(typed.get(field.name, "")).strip(), typed.get(f"no_{field.name}")
-        if field.is_list and text and is_none:
-            raise InputError(f"Either list {field.plural}, or say that there are none.")
-        if field.is_list and (text or is_none):
-            labels[field.name] = text.split(",")
-        elif text:
-            labels[field.name] = text
-    if not labels:
-        raise InputError("Give at least one label.")
-    changed = visit.study.correct(wearer=visit.wearer, **asked.arguments(), **labels)
-    return visit.done(f"Corrected {count(changed, 'photo')}.")
-
-
-@correcting.post("/take-back")
-def take_back(visit: Visiting, asked: Selection) -> Reply:
-    if not asked.confirmed:
-        about = "These photos get their first labels again. Codes from a table stay."
-        return ask("Take back corrections?", about, "Take back")
-    none: dict[str, Any] = {field.name: None for field in given(visit.fields)}
-    changed = visit.study.correct(wearer=visit.wearer, **asked.arguments(), **none)
-    return visit.done(f"Restored the first labels of {count(changed, 'photo')}.")
-
-
 @signing.post("/sign-off")
 def sign_off(visit: Visiting, asked: Confirmation) -> Reply:
     """It covers the photos that the list of days had. Any that came since stay held."""
@@ -141,16 +111,7 @@ def sign_off(visit: Visiting, asked: Confirmation) -> Reply:
     return ask("Sign off?", f"{about}\nYou can still forget photos afterwards.", "Sign off")
 
 
-def label_choices(photos: pl.DataFrame, fields: Fields) -> dict[str, list[str]]:
-    """What to suggest in a correction: the labels in use here, then dayprint's own."""
-    return {
-        one.name: list(dict.fromkeys([*photos[one.name].drop_nulls().unique().sort(), *one.known]))
-        for one in given(fields)
-        if not one.is_list
-    }
-
-
-def _span(first: dt.datetime, last: dt.datetime) -> str:
+def span_in_words(first: dt.datetime, last: dt.datetime) -> str:
     if first == last:
         return moment_in_words(first)
     end = f"{last:%H:%M:%S}" if first.date() == last.date() else moment_in_words(last)

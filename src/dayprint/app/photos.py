@@ -36,16 +36,17 @@ def picture(request: Request, key: str) -> Response:
 @router.get("/details")
 def details(visit: Visiting, key: str) -> HTMLResponse:
     """The inside of the larger view."""
-    found = visit.table("photos").filter(key=key)
-    if found.is_empty():
+    days = visit.recent("photos").select("key", "day").filter(key=key)["day"]
+    if days.is_empty():
         raise InputError("This photo is no longer in the study.")
+    found = visit.study.corrections.day(days[0], wearer=visit.wearer).photos.filter(key=key)
     photo = found.row(0, named=True)
-    faces = visit.table("faces").filter(key=key)
+    faces = visit.recent("faces").filter(key=key)
     return visit.render(
         "details.html",
         photo=photo,
-        people=visit.table("people").join(faces, "person", "semi").to_dicts(),
-        pattern=visit.table("patterns").join(found, "pattern", "semi")["name"].first(),
+        people=visit.recent("people").join(faces, "person", "semi").to_dicts(),
+        pattern=visit.recent("patterns").join(found, "pattern", "semi")["name"].first(),
     )
 
 

@@ -29,7 +29,11 @@ class Page:
 
 
 def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    return HTMLResponse(_environment().get_template(template).render(values), status)
+    return HTMLResponse(fill(template, **values), status)
+
+
+def fill(template: str, /, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
 
 
 def date_in_words(day: dt.date) -> str:

@@ -8,10 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field, ValidationError
 
+from dayprint.app.corrections import label_choices
 from dayprint.app.guard import UPLOAD_PATH
 from dayprint.app.people import most_seen_first
 from dayprint.app.people_edits import identify
-from dayprint.app.photo_edits import label_choices
 from dayprint.app.visit import Visit, Visiting
 from dayprint.errors import DayprintError, InputError
 
@@ -56,7 +56,7 @@ def search(visit: Visiting, asked: Asked) -> HTMLResponse:
         like=like,
         people=most_seen_first(visit).select("person", "name").rows() if visit.chosen else [],
         patterns=visit.table("patterns").select("pattern", "name").rows() if visit.chosen else [],
-        choices=label_choices(visit.table("slots"), visit.fields) if visit.chosen else {},
+        choices=label_choices(visit) if visit.chosen else {},
         more=min(asked.limit * 3, MOST_RESULTS),
         **results,
     )

@@ -11,7 +11,18 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from dayprint import Study
-from dayprint.app import days, patterns, people, people_edits, photo_edits, photos, report, search
+from dayprint.app import (
+    corrections,
+    day_coding,
+    days,
+    patterns,
+    people,
+    people_edits,
+    photo_edits,
+    photos,
+    report,
+    search,
+)
 from dayprint.app.publisher import Publisher
 from dayprint.app.rendering import render
 from dayprint.app.visit import Shared
@@ -20,7 +31,8 @@ from dayprint.errors import DayprintError, InputError
 _FOR_ALL = (days.router, photos.router, photo_edits.forgetting)
 _FOR_PARTICIPANTS = (photo_edits.signing,)
 _FOR_RESEARCHERS = (
-    photo_edits.correcting,
+    corrections.router,
+    day_coding.router,
     patterns.router,
     people.router,
     people_edits.router,

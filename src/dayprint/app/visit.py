@@ -10,12 +10,14 @@ from fastapi.responses import HTMLResponse
 
 from dayprint import Study
 from dayprint.app.publisher import Publisher
-from dayprint.app.rendering import render
+from dayprint.app.rendering import fill, render
 from dayprint.errors import InputError
-from dayprint.fields import with_own
+from dayprint.fields import ACTIVITY, Fields, own, with_own
 
 Reply = dict[str, Any]
 """To a change: a question to `ask` first; or what was `done`, and perhaps where to `go` next."""
+_ONCE = ("at", "unsure")
+"""Parameters that say where on a page to begin, and so do not go along to another."""
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Visit:
         self.publisher = self._shared.publisher
         self.review = self._shared.review
         self.is_participant = self._shared.participant is not None
+        self.lacks_corrections = False
         self.record = self.study.provenance()
         self.fields = with_own(self.record["fields"])
         allowed = (self._shared.participant,) if self.is_participant else self.record["wearers"]
@@ -61,8 +64,19 @@ class Visit:
             raise InputError("Choose a wearer first." if self.wearers else "No wearer is here.")
         return self.chosen
 
+    @property
+    def fields_in_order(self) -> Fields:
+        """What the wearer did comes before where, and that before what was in view."""
+        return tuple(dict.fromkeys([ACTIVITY, *own(self.fields), *self.fields]))
+
     def table(self, name: str) -> pl.DataFrame:
         return self.study.table(name, wearer=self.wearer)
+
+    def recent(self, name: str, *, quietly: bool = False) -> pl.DataFrame:
+        """A table that need not have the latest corrections. The page says so if it lacks them."""
+        if not (quietly or self.study.is_analysed(wearer=self.wearer)):
+            self.lacks_corrections = True
+        return self.study.table(name, wearer=self.wearer, wait=False)
 
     def done(self, message: str, go: str | None = None) -> Reply:
         """`message` passes through the browser's storage, so it holds nothing that was typed."""
@@ -76,7 +90,7 @@ class Visit:
 
     def again(self, **changes: Any) -> str:
         """This page with other parameters."""
-        query = {name: v for name, v in self._request.query_params.items() if name != "at"}
+        query = {name: v for name, v in self._request.query_params.items() if name not in _ONCE}
         return "?" + urlencode(query | changes)
 
     def thumbnail(self, key: str) -> str | None:
@@ -86,6 +100,9 @@ class Visit:
 
     def render(self, template: str, /, **values: Any) -> HTMLResponse:
         return render(template, visit=self, link=self.link, **values)
+
+    def fill(self, template: str, /, **values: Any) -> str:
+        return fill(template, visit=self, link=self.link, **values)
 
 
 Visiting = Annotated[Visit, Depends()]

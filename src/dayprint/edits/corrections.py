@@ -1,45 +1,104 @@
-"""Labels that a person gives. They lie over the model's, which are kept."""
+"""Labels that a person gives. They lie over the model's, which are kept, and can be undone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import polars as pl
 
-from dayprint import fields, sources
-from dayprint.edits.selection import select_photos
-from dayprint.errors import InputError
-from dayprint.fields import Field
-from dayprint.store import Range, Store, Wearer
-from dayprint.text import checked_name
+from dayprint import sources
+from dayprint.errors import CodedAlreadyError, InputError
+from dayprint.fields import EDGE, SETTING, Field, Fields
+from dayprint.store import Step, Store, Wearer
+from dayprint.text import checked_name, counted, folded
 
 Correction = str | Sequence[str] | None
 """A label, or a list of them. None takes a correction back."""
+Changes = Mapping[Field, pl.DataFrame]
+"""For each field, the `id` and new `label` of some photos. A null takes a correction back."""
+
+_CARRIES_LABELS = ("join", "move")
+_MOST_NAMED = 5
 
 
-def correct_labels(
-    store: Store,
-    wearer: Wearer,
-    between: Range | None,
-    keys: Iterable[str] | None,
-    corrections: Mapping[str, Correction],
-) -> int:
-    """Set the `corrections`, by field, and say how many photos they met."""
-    correctable = {one.name: one for one in fields.given(store.state.fields)}
-    if not corrections or corrections.keys() - correctable.keys():
-        raise InputError(f"Give any of {', '.join(correctable)} to correct.")
-    photos = select_photos(store, wearer, between, keys)
-    chosen = photos.filter("chosen", ~pl.col("is_code")).select("id")
-    if chosen.is_empty():
-        raise InputError(f"{wearer.name} has no photos there.")
-    values = {
-        name: pl.lit(_tidied(correctable[name], given), correctable[name].dtype)
-        for name, given in corrections.items()
-    }
-    store.labels.correct(chosen.with_columns(**values))
-    store.wearers.touch_results(wearer)
-    return chosen.height
+@dataclass(frozen=True)
+class Change:
+    """One step of correcting, which is undone as one."""
+
+    kind: str
+    """`label`, `confirm`, `take back`, `split`, `join` or `move`."""
+    fields: list[str]
+    """The names of those whose labels it sets."""
+    photos: int
+    first: dt.datetime | None
+    last: dt.datetime | None
+    key: str | None
+    """Of its first photo."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """The photos that can have no label, by the reason, such as `dark`."""
+    number: int | None = None
+    """Of a step that can be undone."""
+
+    @classmethod
+    def of(
+        cls, kind: str, fields: Sequence[str], photos: pl.DataFrame, number: int | None = None
+    ) -> "Change":
+        usable = photos.filter("usable")
+        ends = usable.select(first=pl.first("time"), last=pl.last("time"), key=pl.first("key"))
+        reasons = photos["unusable"].drop_nulls().value_counts().sort("unusable")
+        labelled = [name for name in fields if name != EDGE.name]
+        return cls(kind, labelled, usable.height, *ends.row(0), dict(reasons.rows()), number)
 
 
-def _tidied(field: Field, given: Correction) -> str | list[str] | None:
+def save_corrections(store: Store, wearer: Wearer, kind: str, changes: Changes) -> None:
+    """As one step that can be undone. What is stored already is no step."""
+    earlier = {}
+    for one, rows in changes.items():
+        stored = store.labels.corrections(rows["id"], [one]).rename(
+            {f"corrected_{one.name}": "was"}
+        )
+        rows = rows.join(stored, "id").filter(pl.col("label").ne_missing(pl.col("was")))
+        if rows.height:
+            store.labels.correct(rows.select("id", pl.col("label").alias(one.name)))
+            earlier[one.name] = rows.select("id", "was")
+    if earlier:
+        store.undo.record(store.wearers.one(wearer.name), kind, earlier)
+        store.wearers.touch_corrections(wearer)
+
+
+def refuse_to_replace(store: Store, photos: pl.DataFrame, changes: Changes) -> None:
+    """`photos` are as they stand. Labels that only came along with a boundary are nobody's word."""
+    lines = []
+    for one, rows in changes.items():
+        if one == EDGE:
+            continue
+        was, new = pl.col(f"corrected_{one.name}"), pl.col("label")
+        if (code := f"{one.name}_coded") in photos:
+            new = pl.coalesce(new, code)
+        coded = photos.select("id", was, pl.col("^.*_coded$")).join(rows, "id")
+        coded = coded.filter(was.is_not_null(), was.ne_missing(new))
+        kinds = store.undo.last_kinds(coded["id"], one)
+        coded = coded.join(kinds.filter(pl.col("kind").is_in(_CARRIES_LABELS)), "id", "anti")
+        if coded.height:
+            lines.append(_in_words(one, coded.select(was).to_series()))
+    if lines:
+        raise CodedAlreadyError("\n".join(lines))
+
+
+def undo_step(store: Store, wearer: Wearer, step: Step) -> None:
+    store.undo.take_back(wearer, step)
+    store.wearers.touch_corrections(wearer)
+
+
+def field_called(name: str, fields: Fields) -> Field:
+    for one in fields:
+        if one.name == name:
+            return one
+    raise InputError(f"Give any of {', '.join(one.name for one in fields)} to correct.")
+
+
+def tidied(field: Field, given: Correction) -> str | list[str] | None:
+    """As it is stored: in dayprint's spelling, where it has the label."""
     if given is None:
         return None
     typed = [given] if isinstance(given, str) else list(given)
@@ -51,4 +110,18 @@ def _tidied(field: Field, given: Correction) -> str | list[str] | None:
         return labels
     if len(labels) != 1:
         raise InputError(f"The {field.name} cannot be empty, or several labels.")
-    return labels[0]
+    if field == SETTING and folded(labels[0]).removesuffix("s") not in field.known:
+        raise InputError(f"The setting is indoor or outdoor, not {labels[0]!r}.")
+    ours = folded(labels[0]).removesuffix("s" if field == SETTING else "")
+    return ours if field.follows and ours in field.known else labels[0]
+
+
+def _in_words(field: Field, earlier: pl.Series) -> str:
+    labels = earlier.list.join(", ").replace("", "none") if field.is_list else earlier
+    counts = labels.rename("label").value_counts().sort("count", "label", descending=[True, False])
+    named = [f"“{label}” ({count:,})" for label, count in counts.head(_MOST_NAMED).rows()]
+    more = ", and more" if counts.height > _MOST_NAMED else ""
+    return (
+        f"A person has coded the {field.name} of {counted(len(earlier), 'photo')} as "
+        f"{', '.join(named)}{more}."
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from dayprint import fields, sources
-from dayprint.errors import InputError
+from dayprint.errors import InputError, UnknownPhotoError
 from dayprint.stages.read.table_codes import CODE_COLUMNS, Codes, find_codes
 from dayprint.store import Range, Store, Wearer, Which
 
@@ -46,7 +46,7 @@ def select_photos(
     )
     wanted = set(() if keys is None else keys)
     if unknown := wanted.difference(photos["key"] if wanted else ()):
-        raise InputError(f"{wearer.name} has no photo with the key {min(unknown)!r}.")
+        raise UnknownPhotoError(f"{wearer.name} has no photo with the key {min(unknown)!r}.")
     in_range = pl.col("time").is_between(*between) if between else pl.lit(False)
     return photos.with_columns(chosen=in_range | pl.col("key").is_in(list(wanted)))
 

@@ -62,6 +62,7 @@ class Rewording:
     _patterns: pl.DataFrame
     _corrections: list[pl.DataFrame]
     _labels: list[pl.DataFrame]
+    _to_undo: list[pl.DataFrame]
 
     def carry_out(self, store: Store) -> None:
         for (name,), photos in self._patterns.group_by("name"):
@@ -70,6 +71,8 @@ class Rewording:
             store.labels.correct(rows)
         for rows in self._labels:
             store.labels.set(rows)
+        for rows in self._to_undo:
+            store.undo.reword(rows)
 
 
 def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.Series) -> Rewording:
@@ -77,9 +80,9 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
     texts: dict[str, str] = {}
     stays = ~pl.col("id").is_in(going.implode())
 
-    def reworded(rows: pl.DataFrame, field: Field) -> pl.DataFrame:
+    def reworded(rows: pl.DataFrame, field: Field, *more: str) -> pl.DataFrame:
         """The `id` and new value of the rows whose `field` changes."""
-        rows, column = rows.filter(stays).select("id", field.name), pl.col(field.name)
+        rows, column = rows.filter(stays).select("id", *more, field.name), pl.col(field.name)
         values = rows[field.name].explode() if field.is_list else rows[field.name]
         typed = set(values.drop_nulls().unique()).difference(field.known)
         changes = {text: finder.without_them(text) for text in sorted(typed) if finder.finds(text)}
@@ -91,13 +94,15 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
             return rows.filter(new != column).with_columns(new)
         return rows.filter(column.is_in(list(changes))).with_columns(column.replace(changes))
 
-    given = fields.given(store.state.fields)
-    corrections = store.photos.read(wearer, Which.ALL, "id", corrections=given)
+    all_fields = store.state.fields
+    given, to_undo = fields.given(all_fields), store.undo.labels(wearer, all_fields)
+    corrections = store.photos.read(wearer, Which.ALL, "id", corrections=all_fields)
     corrections = corrections.rename(lambda name: name.removeprefix("corrected_"))
     labels = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=given)
     return Rewording(
         texts,
         reworded(store.labels.pattern_names(wearer), Field("name", "names", "Of a pattern.")),
-        [reworded(corrections, one) for one in given],
+        [reworded(corrections, one) for one in all_fields],
         [reworded(labels, one) for one in given],
+        [reworded(to_undo, one, "step") for one in all_fields],
     )

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, SCENE, SETTING
-from dayprint.timeline import RUN
+from dayprint.fields import OF_AN_EVENT, names
+from dayprint.timeline import RUN, with_edges
 
 
 def find_events(photos: pl.DataFrame) -> pl.DataFrame:
@@ -12,7 +12,7 @@ def find_events(photos: pl.DataFrame) -> pl.DataFrame:
     `photos` is a timeline with the columns of `read_day`, and any corrections on top, which thus
     split an event. A row that was not read, such as a label table's, is in none.
     """
-    alike = pl.struct("run", ACTIVITY.name, SCENE.name, SETTING.name)
+    alike = pl.struct("run", *names(OF_AN_EVENT), split=with_edges(pl.repeat(False, pl.len())))
     events = (
         photos.filter("usable", pl.col("confidence").is_not_null())
         .with_columns(run=RUN)

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, OBJECTS, SCENE, Field, given, with_own
+from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, SCENE, Field, given, with_own
 from dayprint.report.words import count, listed
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
@@ -112,7 +112,7 @@ def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
     if read := given_by("table"):
         kinds = listed([field.plural for field in read], len(read))
         sentences.append(f"Labels for {kinds} came from {_source(provenance)}.")
-    by_person = pl.any_horizontal(pl.col(field.origin) == "person" for field in fields)
+    by_person = pl.any_horizontal(pl.col(field.origin) == "person" for field in (*fields, *FIELDS))
     if corrected := photos.select(by_person.sum()).item():
         sentences.append(f"A person set the labels of {count(corrected, 'photo')}.")
     return sentences

@@ -10,6 +10,7 @@ from dayprint.store.opening import Store, is_study, open_store
 from dayprint.store.photos import CLOCK, PhotoState, Which
 from dayprint.store.schemes import Scheme
 from dayprint.store.sources import Source
+from dayprint.store.undo import Step
 from dayprint.store.wearers import Wearer
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Range",
     "Scheme",
     "Source",
+    "Step",
     "Store",
     "Wearer",
     "Which",

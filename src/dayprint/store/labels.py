@@ -20,6 +20,12 @@ class Labels(Part):
         """Those that a person gives. They lie over the others, which are kept."""
         self._patch("corrections", rows)
 
+    def corrections(self, ids: pl.Series, fields: Sequence[Field]) -> pl.DataFrame:
+        """The `id` and each `corrected_<field>` of those of these photos that are still there."""
+        columns = {"id": pl.Int64, "corrections": pl.String}
+        rows = self._db.frame(columns, f"photos WHERE id {AMONG}", listed(ids))
+        return rows.select("id").hstack(decoded(rows["corrections"], fields, "corrected_"))
+
     def pattern_names(self, wearer: Wearer) -> pl.DataFrame:
         """The `id` of each photo that was in a pattern when the user gave that a `name`."""
         named = (

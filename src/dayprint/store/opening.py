@@ -24,6 +24,7 @@ from dayprint.store.readings import Readings
 from dayprint.store.schemes import Schemes
 from dayprint.store.sources import Sources
 from dayprint.store.state import State
+from dayprint.store.undo import Undo
 from dayprint.store.wearers import Wearers
 from dayprint.store.work import Work
 
@@ -42,6 +43,7 @@ class Store:
         self.photos = Photos(database)
         self.work = Work(database)
         self.labels = Labels(database)
+        self.undo = Undo(database)
         self.embeddings = Embeddings(database)
         self.readings = Readings(database)
         self.schemes = Schemes(database)
@@ -69,12 +71,18 @@ class Store:
 
 @contextmanager
 def open_store(
-    folder: Path, *, write: bool = False, lock: bool = False, create: bool = False
+    folder: Path,
+    *,
+    write: bool = False,
+    lock: bool = False,
+    create: bool = False,
+    has_lock: bool = False,
 ) -> Iterator[Store]:
     """Open the study in `folder`, and turn the faults of disk and database into plain messages.
 
     Without `write` the database cannot be changed, though `lock` still keeps writers out.
     With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
+    A writer `has_lock` while another thread of its process keeps other processes out.
     """
     _keep_polars_in_memory()
     exists = is_study(folder)
@@ -87,7 +95,7 @@ def open_store(
         database = stack.enter_context(closing(Database(path)))
         database.prepare()
         is_outdated = database.is_outdated()
-        if write or lock:
+        if (write or lock) and not has_lock:
             stack.enter_context(_only_writer(folder))
         if is_outdated and (write or lock or not exists):
             database.migrate()

@@ -28,6 +28,8 @@ class Wearer:
     assigned: str | None = None
     """What the stored people rest on; None if photos have changed since."""
     signed_off: str | None = None
+    corrections: int = 0
+    """How many of the revisions changed nothing but corrections."""
 
     def timed(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Add the wall-clock `time` and the `utc_offset` to rows that have the CLOCK columns."""
@@ -40,8 +42,8 @@ class Wearer:
 class Wearers(Part):
     def all(self) -> list[Wearer]:
         rows = self._db.execute(
-            "SELECT name, zone, clock, id, revision, people_issued, read, assigned, signed_off "
-            "FROM wearers ORDER BY name"
+            "SELECT name, zone, clock, id, revision, people_issued, read, assigned, signed_off, "
+            "corrections FROM wearers ORDER BY name"
         )
         return [
             Wearer(name, Clock.from_record(zone, json.loads(clock)), *rest)
@@ -86,6 +88,12 @@ class Wearers(Part):
     def touch_results(self, wearer: Wearer) -> None:
         """Note a change that cannot alter who is who, such as a label."""
         self._db.execute("UPDATE wearers SET revision = revision + 1 WHERE id = ?", (wearer.id,))
+
+    def touch_corrections(self, wearer: Wearer) -> None:
+        """Note a change that can be laid over the last results, until there are new ones."""
+        self.touch_results(wearer)
+        counted = "UPDATE wearers SET corrections = corrections + 1 WHERE id = ?"
+        self._db.execute(counted, (wearer.id,))
 
     def note_read(self, wearer: Wearer, basis: str | None) -> None:
         self._db.execute("UPDATE wearers SET read = ? WHERE id = ?", (basis, wearer.id))

@@ -27,7 +27,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T12:54:13Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T13:32:14Z','time',0);
 CREATE TABLE "embeddings" (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     embedding BLOB NOT NULL,  -- float16
@@ -138,7 +138,7 @@ INSERT INTO "settings" VALUES('schemes','{"posture": {"origin": "vocabulary", "l
 INSERT INTO "settings" VALUES('scrub_due','false');
 INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "reading": "events", "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null}');
 INSERT INTO "settings" VALUES('interrupted','false');
-INSERT INTO "settings" VALUES('published','["1-10-1c24ebe6241e288fae.043f347c2cdc", "2-4-1c24ebe6241e288fae.cf1cbb66a638"]');
+INSERT INTO "settings" VALUES('published','["1-10-1c24eb44b0f3bbce07.043f347c2cdc", "2-4-1c24ebed76e436b869.cf1cbb66a638"]');
 CREATE TABLE skipped (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     file TEXT NOT NULL,
@@ -154,6 +154,14 @@ CREATE TABLE "sources" (
 );
 INSERT INTO "sources" VALUES(1,1,'/photos',NULL,NULL,NULL);
 INSERT INTO "sources" VALUES(2,2,'/diary.csv',NULL,NULL,NULL);
+CREATE TABLE undo (
+    wearer INTEGER NOT NULL REFERENCES wearers ON DELETE CASCADE,
+    step INTEGER NOT NULL,  -- the wearer's revision before it
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    earlier TEXT NOT NULL,  -- JSON: each field that it changed, with its correction before or null
+    PRIMARY KEY (wearer, step, photo)
+) WITHOUT ROWID;
 CREATE TABLE wearers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
@@ -162,13 +170,14 @@ CREATE TABLE wearers (
     people_issued INTEGER NOT NULL DEFAULT 0,
     signed_off TEXT,
     revision INTEGER NOT NULL DEFAULT 0  -- goes up with every change that can alter a result
-, read TEXT, assigned TEXT);
-INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'5105457f5065','21c8354f0120');
-INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'5105457f5065','fe1f6904f0be');
+, read TEXT, assigned TEXT, corrections INTEGER NOT NULL DEFAULT 0);
+INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'5105457f5065','21c8354f0120',0);
+INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'5105457f5065','fe1f6904f0be',0);
 CREATE INDEX faces_by_photo ON faces (photo);
 CREATE INDEX photos_by_wearer ON photos (wearer);
 CREATE INDEX photos_by_source ON photos (source);
 CREATE INDEX faces_by_leader ON faces (follows) WHERE follows NOT NULL;
+CREATE INDEX undo_by_photo ON undo (photo);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('wearers',2);
 INSERT INTO "sqlite_sequence" VALUES('photos',10);

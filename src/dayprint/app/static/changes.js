@@ -12,10 +12,10 @@ function fields(form, submitter) {
 }
 
 async function post(address, body) {
-  say("Working…", "busy");
+  const slow = setTimeout(say, 200, "Working…", "busy");
   const headers = { "Content-Type": "application/json" };
-  const response = await request(address, { method: "POST", headers, body: JSON.stringify(body) });
-  return response.json();
+  const sent = request(address, { method: "POST", headers, body: JSON.stringify(body) });
+  return (await sent.finally(() => clearTimeout(slow))).json();
 }
 
 function fieldset({ field, legend, options }) {
@@ -46,16 +46,19 @@ function answers({ ask, about, yes, choices }, isDanger) {
   });
 }
 
+/** The server's reply to a change, or null if it asked first and the user declined. */
+export async function change(address, body, isDanger = false) {
+  const reply = await post(address, body);
+  if (!reply.ask) return reply;
+  const chosen = await answers(reply, isDanger);
+  return chosen && post(address, { ...body, ...reply.with, ...chosen, confirmed: true });
+}
+
 /** Whether the page is now being left. */
 async function send(form, submitter) {
   const address = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
-  const body = fields(form, submitter);
-  let reply = await post(address, body);
-  if (reply.ask) {
-    const chosen = await answers(reply, "danger" in form.dataset);
-    if (!chosen) return false;
-    reply = await post(address, { ...body, ...chosen, confirmed: true });
-  }
+  const reply = await change(address, fields(form, submitter), "danger" in form.dataset);
+  if (!reply) return false;
   sessionStorage.setItem("done", reply.done);
   if (reply.go) location.replace(reply.go);
   else location.reload();

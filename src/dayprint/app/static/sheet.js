@@ -18,7 +18,7 @@ function across(tile, step) {
   return best;
 }
 
-const firstInSight = () => tiles().find((tile) => tile.getBoundingClientRect().top > 0);
+export const firstInSight = () => tiles().find((tile) => tile.getBoundingClientRect().top > 0);
 
 const MOVES = {
   ArrowLeft: (tile) => neighbour(tile, -1),
@@ -35,6 +35,14 @@ export function enterAt(tile) {
   if (tile) boxOf(tile).tabIndex = 0;
 }
 
+export const cursor = () => document.querySelector('.tile [tabindex="0"]')?.closest(".tile");
+
+/** The photo under the cursor, unless that has been scrolled out of sight. */
+export function atHand() {
+  const { top, bottom } = cursor().getBoundingClientRect();
+  return bottom > 0 && top < innerHeight ? cursor() : (firstInSight() ?? cursor());
+}
+
 function move(from, to, extend) {
   if (!to) return;
   if (extend) {
@@ -45,12 +53,19 @@ function move(from, to, extend) {
   to.scrollIntoView({ block: "nearest" });
 }
 
+const shortcut = (key) =>
+  [...document.querySelectorAll("[data-shortcut]")].find((one) =>
+    one.dataset.shortcut.split(" ").includes(key),
+  );
+
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const isTyping = target.matches("input:not([type=checkbox]), select");
-  if (isTyping || document.querySelector("dialog[open]") || event.metaKey) return;
+  if (isTyping || document.querySelector("dialog[open]")) return;
   // AltGr, which many keyboards need for brackets, counts as both Ctrl and Alt.
-  if (event.ctrlKey !== event.altKey) return;
+  const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;
+  if (isShortcut && !event.altKey && key === "z") document.querySelector("[data-undo]")?.click();
+  if (isShortcut) return;
   const tile = target.closest(".tile");
   if (tile && key in MOVES) move(tile, MOVES[key](tile), event.shiftKey);
   else if (tile && key === "Enter") view(tile);
@@ -58,7 +73,7 @@ document.addEventListener("keydown", (event) => {
   else if (key === "Escape") clear();
   else if (["Delete", "Backspace"].includes(key) && picked().length) {
     document.querySelector("[data-delete]")?.click();
-  } else if ("[]".includes(key)) document.querySelector(`[data-shortcut="${key}"]`)?.click();
+  } else if (shortcut(key)) shortcut(key).click();
   else return;
   event.preventDefault();
 });
@@ -67,13 +82,21 @@ document.addEventListener("focusin", ({ target }) => {
   if (target.closest(".tile")) enterAt(target.closest(".tile"));
 });
 
-document.addEventListener("click", ({ target, shiftKey, ctrlKey, metaKey }) => {
+document.addEventListener("click", ({ target, shiftKey, ctrlKey, metaKey, detail: clicks }) => {
   const tile = target.closest(".tile");
   if (!tile || target.matches("input")) return;
   const box = boxOf(tile);
   box.focus({ preventScroll: true });
   if (shiftKey || ctrlKey || metaKey) pick(box, shiftKey || !box.checked, shiftKey);
-  else view(tile);
+  else if (clicks > 1 || !tile.closest(".coding")) view(tile);
+});
+
+// Another view of the same day opens where this one is.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("a[data-keeps-place]")) return;
+  const address = new URL(target.href);
+  address.searchParams.set("at", atHand().dataset.time);
+  target.href = address;
 });
 
 const wanted = document.querySelector(".tile[data-target]");

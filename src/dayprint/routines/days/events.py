@@ -7,7 +7,7 @@ from dayprint.fields import Fields
 from dayprint.routines.arrays import Floats, unit
 from dayprint.routines.observed.episodes import best_cuts
 from dayprint.routines.observed.observations import summarise
-from dayprint.timeline import in_utc
+from dayprint.timeline import in_utc, with_edges
 
 # Both were chosen on the morning of one real day. docs/benchmarks/routines.md scores its afternoon.
 CUT_PENALTY = 0.85
@@ -45,7 +45,8 @@ def number_events(photos: pl.DataFrame, observations: pl.DataFrame) -> pl.DataFr
     views = photos.select("id", view_number=(pl.col("change") >= LEAST_CHANGE).cum_sum())
     view = pl.when(pl.col("event").is_null()).then("view_number")
     episode = pl.when(view.is_null()).then("episode")
-    event = pl.struct("run", view, episode).rle_id().over("day") + 1
+    is_cut = pl.struct(view, episode).rle_id().diff() > 0
+    event = pl.struct("run", cut=with_edges(is_cut)).rle_id().over("day") + 1
     return observations.join(views, on="id", maintain_order="left").with_columns(event=event)
 
 

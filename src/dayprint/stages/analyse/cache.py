@@ -28,11 +28,20 @@ _RELEASE = digest(__version__)[:6]
 def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
     """Named by all that the results depend on. Decisions about people come after the dot."""
     recipe = store.state.recipe
-    how = _RELEASE + digest(store.state.settings.flat(), recipe and asdict(recipe))
-    names = (
-        f"{one.id}-{one.revision}-{how}.{digest(store.decisions.numbers(one))}" for one in wearers
-    )
-    return [store.folder / files.CACHE / name for name in names]
+    how = digest(store.state.settings.flat(), recipe and asdict(recipe))
+
+    def name(one: Wearer) -> str:
+        all_but_corrections = _RELEASE + digest(how, one.revision - one.corrections)
+        decisions = digest(store.decisions.numbers(one))
+        return f"{one.id}-{one.revision}-{all_but_corrections}.{decisions}"
+
+    return [store.folder / files.CACHE / name(one) for one in wearers]
+
+
+def before_corrections(place: Path) -> Path:
+    """Of results that lack nothing but the latest corrections, if there are any such."""
+    wearer, _, rest = place.name.split("-")
+    return place if place.exists() else next(place.parent.glob(f"{wearer}-*-{rest}"), place)
 
 
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
@@ -73,6 +82,11 @@ def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFram
 
 def read_tables(places: list[Path], fields: Fields) -> Tables:
     return {name: read_table(places, name, fields) for name in declared_tables(fields)}
+
+
+def read_analysed_timeline(place: Path) -> pl.DataFrame:
+    """With meals named, and each photo's event, slot and pattern."""
+    return _read(place, "timeline")
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:

@@ -5,7 +5,7 @@ from functools import cache
 import polars as pl
 
 from dayprint import routines, social
-from dayprint.fields import FIELDS, Field, Fields, given, own
+from dayprint.fields import FIELDS, PLACE, SETTING, Field, Fields, given, own
 from dayprint.routines.tables import CONFIDENCE
 from dayprint.schema import TIME, Column, Table, utc_column
 from dayprint.stages.read.events import event_fields
@@ -75,7 +75,7 @@ def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
             pl.String, "Why not: dark, covered, blank, lying still or not labelled yet."
         ),
         "pattern": of_its_slot["pattern"],
-        **_origins(FIELDS),
+        **_origins(given(FIELDS)),
         "key": PHOTO_COLUMNS["key"],
         "time_utc": utc_column("time"),
         "labelled": Column(pl.Boolean, "False while it waits for review or for the models."),
@@ -84,6 +84,7 @@ def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
         "event": of_its_slot["event"],
         "confidence": CONFIDENCE,
         **_of_the_photo_alone(FIELDS),
+        **_origins((PLACE, SETTING)),
         **_labels(own(fields)),
         **_origins(own(fields)),
         **_of_the_photo_alone(own(fields)),
@@ -107,7 +108,7 @@ def _origins(fields: Fields) -> dict[str, Column]:
         what = f"list of {field.plural}" if field.is_list else field.name
         return Column(pl.String, f"Where the {what} came from: model, person or table.")
 
-    return {field.origin: origin(field) for field in given(fields)}
+    return {field.origin: origin(field) for field in fields}
 
 
 def _published(table: Table) -> Table:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from dayprint import fields, sources
-from dayprint.fields import PEOPLE
+from dayprint.fields import EDGE, PEOPLE
 from dayprint.stages.read.neighbours import compare_neighbours
 from dayprint.stages.read.table_codes import CODE_COLUMNS, find_codes
 from dayprint.store import PhotoState, Range, Store, Wearer, Which
@@ -21,7 +21,7 @@ def read_photos(store: Store, wearer: Wearer) -> pl.DataFrame:
     all_fields, recipe = store.state.fields, store.state.recipe
     labels, hour = fields.given(all_fields), store.state.settings.days.day_start_hour
     photos = store.photos.read(
-        wearer, Which.IN_STUDY, *_READ, labels=(*labels, PEOPLE), corrections=labels
+        wearer, Which.IN_STUDY, *_READ, labels=(*labels, PEOPLE), corrections=(*all_fields, EDGE)
     )
     # Only after an interruption is there anything to compare here.
     photos = photos.update(compare_neighbours(store, wearer), on="id")
@@ -61,7 +61,7 @@ def _with_table_codes(
         photos.join(codes.rows, "id", "anti")
         .join(given, "id", "left", suffix="_coded")
         .with_columns(pl.coalesce(f"corrected_{name}", f"{name}_coded") for name in names)
-        .select(photos.columns)
+        .select(*photos.columns, *(f"{name}_coded" for name in names))
     )
 
 

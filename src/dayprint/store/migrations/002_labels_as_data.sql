@@ -140,3 +140,17 @@ CREATE TABLE answers (
     label TEXT NOT NULL,
     PRIMARY KEY (photo, field, coder)
 ) WITHOUT ROWID;
+
+-- How many of a wearer's revisions changed nothing but corrections.
+ALTER TABLE wearers ADD COLUMN corrections INTEGER NOT NULL DEFAULT 0;
+
+-- What each step of correcting replaced. A step is no more than its rows, so it goes with its photos.
+CREATE TABLE undo (
+    wearer INTEGER NOT NULL REFERENCES wearers ON DELETE CASCADE,
+    step INTEGER NOT NULL,  -- the wearer's revision before it
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    earlier TEXT NOT NULL,  -- JSON: each field that it changed, with its correction before or null
+    PRIMARY KEY (wearer, step, photo)
+) WITHOUT ROWID;
+CREATE INDEX undo_by_photo ON undo (photo);

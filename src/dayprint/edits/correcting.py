@@ -1,0 +1,226 @@
+"""`study.corrections`: code photos and events by hand, one step at a time, and undo the steps."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+import polars as pl
+
+from dayprint.edits import events
+from dayprint.edits.corrections import (
+    Change,
+    Changes,
+    Correction,
+    field_called,
+    refuse_to_replace,
+    save_corrections,
+    tidied,
+    undo_step,
+)
+from dayprint.edits.selection import When, time_range
+from dayprint.errors import InputError, UnknownPhotoError
+from dayprint.fields import ACTIVITY, EDGE, OBJECTS, names
+from dayprint.stages.analyse.day import Day, corrected_day
+from dayprint.stages.read.corrected import with_latest_corrections
+from dayprint.store import Store, Wearer
+from dayprint.workspace import Workspace
+
+__all__ = ["Corrections", "Day"]
+
+
+class Corrections:
+    """No step waits for the analysis of an earlier one, unless the study publishes each change.
+
+    Photos are given by `keys` from the `photos` table, or as a range from `start` to `end`. Those
+    that are dark, held or not labelled yet are left out. With `replace=False`, a step that would
+    replace a person's label raises `CodedAlreadyError`, which says what those are.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def day(self, day: dt.date, *, wearer: str | None = None) -> Day:
+        """A day's `photos`, `events` and `slots`, with every correction so far."""
+        name = self._wearer(wearer).name
+        timeline = self._workspace.timeline(name, wait=False)
+        while True:
+            with self._workspace.reading() as store:
+                if found := corrected_day(store, timeline, day):
+                    return found
+            earlier, timeline = timeline, self._workspace.timeline(name, wait=True)
+            if timeline.equals(earlier):
+                raise InputError("This day can be shown when the other dayprint has finished.")
+
+    def label(
+        self,
+        labels: Mapping[str, Correction],
+        start: When | None = None,
+        end: When | None = None,
+        *,
+        keys: Iterable[str] | None = None,
+        wearer: str | None = None,
+        replace: bool = True,
+    ) -> Change:
+        """Set the `labels`, by field. None takes a correction back."""
+        with self._choosing(wearer, start, end, keys) as (store, whose, photos):
+            fields = [field_called(name, store.state.fields) for name in labels or [""]]
+            given = {one: tidied(one, labels[one.name]) for one in fields}
+            changes = {
+                one: photos.filter(pl.col("usable") | (label is None)).select(
+                    "id", label=pl.lit(label, one.dtype)
+                )
+                for one, label in given.items()
+            }
+            if any(label is not None for label in given.values()):
+                return _make(store, whose, "label", photos, changes, replace)
+            if not replace:
+                refuse_to_replace(store, photos, changes)
+            return _take_back(store, whose, photos, changes)
+
+    def take_back(
+        self,
+        start: When | None = None,
+        end: When | None = None,
+        *,
+        keys: Iterable[str] | None = None,
+        wearer: str | None = None,
+        dry_run: bool = False,
+    ) -> Change:
+        """Remove every correction, split and join. It counts the photos that had any."""
+        with self._choosing(wearer, start, end, keys) as (store, whose, photos):
+            fields = (*store.state.fields, EDGE)
+            changes = {one: photos.select("id", label=pl.lit(None, one.dtype)) for one in fields}
+            return _take_back(store, whose, photos, changes, dry_run)
+
+    def confirm(
+        self, keys: Iterable[str], *, field: str = ACTIVITY.name, wearer: str | None = None
+    ) -> Change:
+        """Say that these photos' labels are right. They then count as a person's, and stay."""
+        with self._choosing(wearer, None, None, keys) as (store, whose, photos):
+            chosen = field_called(field, store.state.fields)
+            photos = photos.filter(~pl.col("usable") | pl.col(field).is_not_null())
+            if photos.is_empty():
+                raise InputError(f"There is no {field} to confirm here. Give one.")
+            changes = {chosen: photos.filter("usable").select("id", label=field)}
+            return _make(store, whose, "confirm", photos, changes)
+
+    def toggle_object(self, keys: Iterable[str], name: str, *, wearer: str | None = None) -> Change:
+        """Add an object to these photos' others or, if they all have it, take it away."""
+        with self._choosing(wearer, None, None, keys) as (store, whose, photos):
+            had = pl.col(OBJECTS.name).fill_null([])
+            toggled = pl.lit(tidied(OBJECTS, name), OBJECTS.dtype)
+            without = had.list.set_difference(toggled)
+            all_have_it = (without.list.len() < had.list.len()).all()
+            label = pl.when(all_have_it).then(without).otherwise(had.list.set_union(toggled))
+            rows = photos.filter("usable").select("id", label=label.list.sort())
+            return _make(store, whose, "label", photos, {OBJECTS: rows})
+
+    def split(self, key: str, *, wearer: str | None = None) -> Change:
+        """Begin a new event at this photo. No label changes."""
+        return self._change_events("split", key, wearer, lambda day: events.split(day, key))
+
+    def join(self, key: str, *, wearer: str | None = None, replace: bool = True) -> Change:
+        """Join this photo's event to the one before, whose labels it takes.
+
+        If only this event has been coded, the earlier one takes its labels instead.
+        """
+        return self._change_events("join", key, wearer, lambda day: events.join(day, key), replace)
+
+    def move_start(self, key: str, by: int, *, wearer: str | None = None) -> Change:
+        """Begin this photo's event `by` so many photos later, or earlier if that is negative.
+
+        The photos that change their event take its labels.
+        """
+        return self._change_events("move", key, wearer, lambda day: events.move_start(day, key, by))
+
+    def last(self, *, wearer: str | None = None) -> Change | None:
+        """The step that `undo` would undo."""
+        whose = self._wearer(wearer)
+        with self._workspace.reading() as store:
+            step = store.undo.last(whose)
+        if step is None:
+            return None
+        timeline = self._workspace.timeline(whose.name, wait=False)
+        photos = timeline.select("id", "key", "time", "usable", "unusable")
+        photos = photos.filter(pl.col("id").is_in(step.ids.implode()))
+        return Change.of(step.kind, sorted(step.fields), photos, step.number)
+
+    def undo(self, number: int | None = None, *, wearer: str | None = None) -> Change:
+        """Undo the wearer's last step, whenever it was made. With a `number`, only that one."""
+        whose, change = self._wearer(wearer), self.last(wearer=wearer)
+        with self._workspace.correcting() as store:
+            if change is None or (step := store.undo.last(whose)) is None:
+                raise InputError("There is no correction to undo.")
+            if step.number != change.number or number not in (None, step.number):
+                raise InputError("The corrections have changed meanwhile, so nothing was undone.")
+            undo_step(store, whose, step)
+        return change
+
+    def _wearer(self, name: str | None) -> Wearer:
+        with self._workspace.reading() as store:
+            return store.wearers.one(name)
+
+    @contextmanager
+    def _choosing(
+        self, wearer: str | None, start: When | None, end: When | None, keys: Iterable[str] | None
+    ) -> Iterator[tuple[Store, Wearer, pl.DataFrame]]:
+        whose, between = self._wearer(wearer), time_range(start, end)
+        photos = _chosen(self._workspace.timeline(whose.name, wait=False), whose, between, keys)
+        with self._workspace.correcting() as store:
+            yield store, whose, with_latest_corrections(store, photos, store.state.fields)
+
+    def _change_events(
+        self,
+        kind: str,
+        key: str,
+        wearer: str | None,
+        plan: Callable[[Day], events.Plan],
+        replace: bool = True,
+    ) -> Change:
+        whose = self._wearer(wearer)
+        photo = _chosen(self._workspace.timeline(whose.name, wait=False), whose, None, [key])
+        photos, changes = plan(self.day(photo["day"][0], wearer=wearer))
+        with self._workspace.correcting() as store:
+            return _make(store, whose, kind, photos, changes, replace)
+
+
+def _chosen(
+    timeline: pl.DataFrame,
+    wearer: Wearer,
+    between: tuple[dt.datetime, dt.datetime] | None,
+    keys: Iterable[str] | None,
+) -> pl.DataFrame:
+    wanted = set(() if keys is None else keys)
+    in_range = pl.col("time").is_between(*between) if between else pl.lit(False)
+    photos = timeline.filter(in_range | pl.col("key").is_in(list(wanted)))
+    if unknown := wanted.difference(photos["key"]):
+        raise UnknownPhotoError(f"{wearer.name} has no photo with the key {min(unknown)!r}.")
+    if photos.is_empty():
+        raise InputError(f"{wearer.name} has no photos there.")
+    return photos
+
+
+def _make(
+    store: Store,
+    wearer: Wearer,
+    kind: str,
+    photos: pl.DataFrame,
+    changes: Changes,
+    replace: bool = True,
+) -> Change:
+    if not replace:
+        refuse_to_replace(store, photos, changes)
+    save_corrections(store, wearer, kind, changes)
+    return Change.of(kind, names(changes), photos)
+
+
+def _take_back(
+    store: Store, wearer: Wearer, photos: pl.DataFrame, changes: Changes, dry_run: bool = False
+) -> Change:
+    stored = store.labels.corrections(photos["id"], list(changes))
+    had_any = stored.filter(pl.any_horizontal(pl.exclude("id").is_not_null()))
+    if not dry_run:
+        save_corrections(store, wearer, "take back", changes)
+    return Change.of(
+        "take back", names(changes), photos.join(had_any, "id", "semi", maintain_order="left")
+    )
