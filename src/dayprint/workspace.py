@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from dayprint import survey
 from dayprint.errors import BusyError
 from dayprint.fields import Fields
 from dayprint.memory import plain_memory_faults
@@ -15,6 +16,7 @@ from dayprint.progress import Progress
 from dayprint.stages.analyse import (
     before_corrections,
     earlier_locations,
+    estimate_tables,
     locations,
     read_analysed_timeline,
     read_table,
@@ -164,6 +166,9 @@ class Workspace:
 
     def _remembered(self, name: str, wearer: str | None, wait: bool, read: _Reader) -> pl.DataFrame:
         places, fields = self.current(wearer, wait=wait)
+        if name in survey.TABLES:  # These follow each answer, so they are not remembered.
+            with self.reading() as store:
+                return estimate_tables(store, store.wearers.chosen(wearer), places)[name]
         known = self._frames.get((name, wearer))
         if known is None or known[0] != places:
             known = places, read(places, fields)

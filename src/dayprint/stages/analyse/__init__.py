@@ -10,12 +10,16 @@ from dayprint.stages.analyse.cache import (
     refresh,
     write_parquet,
 )
+from dayprint.stages.analyse.design import design_of_days
+from dayprint.stages.analyse.estimates import estimate_tables
 from dayprint.stages.analyse.tables import declared_tables
 
 __all__ = [
     "before_corrections",
     "declared_tables",
+    "design_of_days",
     "earlier_locations",
+    "estimate_tables",
     "locations",
     "read_analysed_timeline",
     "read_table",
