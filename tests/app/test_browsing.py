@@ -125,8 +125,9 @@ def test_labels_are_corrected_and_the_correction_is_taken_back(enter, press, stu
     assert photos_of(study).select("objects", "objects_by").row(5) == ([], "person")
 
     page.get_by_role("button", name="Correct a time range").click()
+    dialog.get_by_role("button", name="The whole day").click()
     page.get_by_role("button", name="Take back corrections").click()
-    press("Take back", "Restored")
+    press("Take back", "Restored the first labels of 4 photos")
     assert photos_of(study).select(before.columns).equals(before)
 
 
@@ -151,8 +152,9 @@ def test_a_pattern_is_renamed_and_leads_to_its_days(enter, press, habits):
 def test_the_report_follows_changes_and_shows_its_photos(enter, press, study):
     page = enter(study, DAY)
     page.get_by_role("button", name="Correct a time range").click()
+    page.locator("#correct-range").get_by_role("button", name="The whole day").click()
     page.locator("#correct-range").get_by_label("Activity").fill("knitting")
-    press("Correct", "Corrected 11 photos")
+    press("Correct", "Corrected 10 photos. Left out: 1 dark.")
     with page.expect_response("**/thumbnails/**") as picture:
         page.get_by_role("link", name="Report").click()
     assert picture.value.status == 200

@@ -15,6 +15,7 @@ from dayprint.report.words import count, listed
 router = APIRouter()
 _STEPS = {
     "label": "Setting the {fields} of {photos}",
+    "import": "Importing the {fields} of {photos}",
     "confirm": "Confirming the {fields} of {photos}",
     "take back": "Taking back the corrections of {photos}",
     "split": "Splitting an event",
@@ -114,7 +115,8 @@ def label_choices(visit: Visit) -> dict[str, list[str]]:
     """By field: the labels of its scheme, and then any others that this wearer's photos have."""
     photos, choices = visit.recent("photos", quietly=True), {}
     for field in visit.fields:
-        scheme = visit.record["schemes"].get(field.name, {}).get("labels", field.known)
+        is_ours = field.is_list or field.follows
+        scheme = field.known if is_ours else visit.study.codes.labels(field.name)
         labels = photos[field.name].explode() if field.is_list else photos[field.name]
         choices[field.name] = list(dict.fromkeys([*scheme, *labels.drop_nulls().unique().sort()]))
     return choices

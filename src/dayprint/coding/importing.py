@@ -137,10 +137,13 @@ def _earlier(store: Store, wearer: Wearer, coder: str | None) -> pl.DataFrame:
 def _save(store: Store, wearer: Wearer, codes: pl.DataFrame, coder: str | None) -> None:
     if coder is not None:
         store.answers.save(codes.with_columns(coder=pl.lit(coder)))
+        store.wearers.touch_results(wearer)
     else:
-        for (name,), part in codes.partition_by("field", as_dict=True).items():
-            store.labels.correct(part.select("id", pl.col("label").alias(str(name))))
-    store.wearers.touch_results(wearer)
+        changes = {
+            field: codes.filter(field=name).select("id", "label")
+            for name, field in codable(store).items()
+        }
+        store.corrections.save(wearer, "import", changes)
 
 
 def _counted_changes(replaced: pl.DataFrame) -> pl.DataFrame:

@@ -9,20 +9,17 @@ import polars as pl
 from dayprint.edits import events
 from dayprint.edits.corrections import (
     Change,
-    Changes,
     Correction,
     field_called,
     refuse_to_replace,
-    save_corrections,
     tidied,
-    undo_step,
 )
 from dayprint.edits.selection import When, time_range
 from dayprint.errors import InputError, UnknownPhotoError
 from dayprint.fields import ACTIVITY, EDGE, OBJECTS, names
 from dayprint.stages.analyse.day import Day, corrected_day
 from dayprint.stages.read.corrected import with_latest_corrections
-from dayprint.store import Store, Wearer
+from dayprint.store import Changes, Store, Wearer
 from dayprint.workspace import Workspace
 
 __all__ = ["Corrections", "Day"]
@@ -137,7 +134,7 @@ class Corrections:
         """The step that `undo` would undo."""
         whose = self._wearer(wearer)
         with self._workspace.reading() as store:
-            step = store.undo.last(whose)
+            step = store.corrections.last_step(whose)
         if step is None:
             return None
         timeline = self._workspace.timeline(whose.name, wait=False)
@@ -149,11 +146,11 @@ class Corrections:
         """Undo the wearer's last step, whenever it was made. With a `number`, only that one."""
         whose, change = self._wearer(wearer), self.last(wearer=wearer)
         with self._workspace.correcting() as store:
-            if change is None or (step := store.undo.last(whose)) is None:
+            if change is None or (step := store.corrections.last_step(whose)) is None:
                 raise InputError("There is no correction to undo.")
             if step.number != change.number or number not in (None, step.number):
                 raise InputError("The corrections have changed meanwhile, so nothing was undone.")
-            undo_step(store, whose, step)
+            store.corrections.undo(whose, step)
         return change
 
     def _wearer(self, name: str | None) -> Wearer:
@@ -210,17 +207,17 @@ def _make(
 ) -> Change:
     if not replace:
         refuse_to_replace(store, photos, changes)
-    save_corrections(store, wearer, kind, changes)
+    store.corrections.save(wearer, kind, changes)
     return Change.of(kind, names(changes), photos)
 
 
 def _take_back(
     store: Store, wearer: Wearer, photos: pl.DataFrame, changes: Changes, dry_run: bool = False
 ) -> Change:
-    stored = store.labels.corrections(photos["id"], list(changes))
+    stored = store.corrections.of(photos["id"], list(changes))
     had_any = stored.filter(pl.any_horizontal(pl.exclude("id").is_not_null()))
     if not dry_run:
-        save_corrections(store, wearer, "take back", changes)
+        store.corrections.save(wearer, "take back", changes)
     return Change.of(
         "take back", names(changes), photos.join(had_any, "id", "semi", maintain_order="left")
     )

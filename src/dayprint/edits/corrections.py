@@ -1,7 +1,7 @@
 """Labels that a person gives. They lie over the model's, which are kept, and can be undone."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -9,13 +9,11 @@ import polars as pl
 from dayprint import sources
 from dayprint.errors import CodedAlreadyError, InputError
 from dayprint.fields import EDGE, SETTING, Field, Fields
-from dayprint.store import Step, Store, Wearer
+from dayprint.store import Changes, Store
 from dayprint.text import checked_name, counted, folded
 
 Correction = str | Sequence[str] | None
 """A label, or a list of them. None takes a correction back."""
-Changes = Mapping[Field, pl.DataFrame]
-"""For each field, the `id` and new `label` of some photos. A null takes a correction back."""
 
 _CARRIES_LABELS = ("join", "move")
 _MOST_NAMED = 5
@@ -26,7 +24,7 @@ class Change:
     """One step of correcting, which is undone as one."""
 
     kind: str
-    """`label`, `confirm`, `take back`, `split`, `join` or `move`."""
+    """`label`, `import`, `confirm`, `take back`, `split`, `join` or `move`."""
     fields: list[str]
     """The names of those whose labels it sets."""
     photos: int
@@ -50,22 +48,6 @@ class Change:
         return cls(kind, labelled, usable.height, *ends.row(0), dict(reasons.rows()), number)
 
 
-def save_corrections(store: Store, wearer: Wearer, kind: str, changes: Changes) -> None:
-    """As one step that can be undone. What is stored already is no step."""
-    earlier = {}
-    for one, rows in changes.items():
-        stored = store.labels.corrections(rows["id"], [one]).rename(
-            {f"corrected_{one.name}": "was"}
-        )
-        rows = rows.join(stored, "id").filter(pl.col("label").ne_missing(pl.col("was")))
-        if rows.height:
-            store.labels.correct(rows.select("id", pl.col("label").alias(one.name)))
-            earlier[one.name] = rows.select("id", "was")
-    if earlier:
-        store.undo.record(store.wearers.one(wearer.name), kind, earlier)
-        store.wearers.touch_corrections(wearer)
-
-
 def refuse_to_replace(store: Store, photos: pl.DataFrame, changes: Changes) -> None:
     """`photos` are as they stand. Labels that only came along with a boundary are nobody's word."""
     lines = []
@@ -77,17 +59,12 @@ def refuse_to_replace(store: Store, photos: pl.DataFrame, changes: Changes) -> N
             new = pl.coalesce(new, code)
         coded = photos.select("id", was, pl.col("^.*_coded$")).join(rows, "id")
         coded = coded.filter(was.is_not_null(), was.ne_missing(new))
-        kinds = store.undo.last_kinds(coded["id"], one)
+        kinds = store.corrections.last_kinds(coded["id"], one)
         coded = coded.join(kinds.filter(pl.col("kind").is_in(_CARRIES_LABELS)), "id", "anti")
         if coded.height:
             lines.append(_in_words(one, coded.select(was).to_series()))
     if lines:
         raise CodedAlreadyError("\n".join(lines))
-
-
-def undo_step(store: Store, wearer: Wearer, step: Step) -> None:
-    store.undo.take_back(wearer, step)
-    store.wearers.touch_corrections(wearer)
 
 
 def field_called(name: str, fields: Fields) -> Field:

@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from dayprint.edits.corrections import Changes
 from dayprint.errors import InputError
 from dayprint.fields import BEGINS, CONTINUES, EDGE, OF_AN_EVENT, Field, Fields, own
 from dayprint.stages.analyse.day import Day
 from dayprint.stages.read.corrected import with_corrections
+from dayprint.store import Changes
 from dayprint.timeline import RUN
 
 Plan = tuple[pl.DataFrame, Changes]

@@ -72,7 +72,7 @@ class Rewording:
         for rows in self._labels:
             store.labels.set(rows)
         for rows in self._to_undo:
-            store.undo.reword(rows)
+            store.corrections.reword_replaced(rows)
 
 
 def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.Series) -> Rewording:
@@ -95,7 +95,7 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
         return rows.filter(column.is_in(list(changes))).with_columns(column.replace(changes))
 
     all_fields = store.state.fields
-    given, to_undo = fields.given(all_fields), store.undo.labels(wearer, all_fields)
+    given, to_undo = fields.given(all_fields), store.corrections.replaced(wearer, all_fields)
     corrections = store.photos.read(wearer, Which.ALL, "id", corrections=all_fields)
     corrections = corrections.rename(lambda name: name.removeprefix("corrected_"))
     labels = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=given)

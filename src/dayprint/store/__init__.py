@@ -4,24 +4,24 @@
 """
 
 from dayprint.store.answers import SETTLED
+from dayprint.store.corrections import Changes
 from dayprint.store.embeddings import as_matrix
 from dayprint.store.forgotten import ClosedRange, Range
 from dayprint.store.opening import Store, is_study, open_store
 from dayprint.store.photos import CLOCK, PhotoState, Which
 from dayprint.store.schemes import Scheme
 from dayprint.store.sources import Source
-from dayprint.store.undo import Step
 from dayprint.store.wearers import Wearer
 
 __all__ = [
     "CLOCK",
     "SETTLED",
+    "Changes",
     "ClosedRange",
     "PhotoState",
     "Range",
     "Scheme",
     "Source",
-    "Step",
     "Store",
     "Wearer",
     "Which",

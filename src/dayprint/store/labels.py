@@ -25,12 +25,6 @@ class Labels(Part):
         distinct = "SELECT DISTINCT json_extract(labels, ?) FROM photos WHERE file IS NULL"
         return [label for (label,) in self._db.execute(distinct, (f'$."{field.name}"',)) if label]
 
-    def corrections(self, ids: pl.Series, fields: Sequence[Field]) -> pl.DataFrame:
-        """The `id` and each `corrected_<field>` of those of these photos that are still there."""
-        columns = {"id": pl.Int64, "corrections": pl.String}
-        rows = self._db.frame(columns, f"photos WHERE id {AMONG}", listed(ids))
-        return rows.select("id").hstack(decoded(rows["corrections"], fields, "corrected_"))
-
     def pattern_names(self, wearer: Wearer) -> pl.DataFrame:
         """The `id` of each photo that was in a pattern when the user gave that a `name`."""
         named = (

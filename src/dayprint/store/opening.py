@@ -13,6 +13,7 @@ import polars as pl
 from dayprint.errors import BusyError, DayprintError, InputError
 from dayprint.store import folder as files
 from dayprint.store.answers import Answers
+from dayprint.store.corrections import Corrections
 from dayprint.store.database import Database
 from dayprint.store.deletion import Deletions
 from dayprint.store.draws import Draws
@@ -25,7 +26,6 @@ from dayprint.store.readings import Readings
 from dayprint.store.schemes import Schemes
 from dayprint.store.sources import Sources
 from dayprint.store.state import State
-from dayprint.store.undo import Undo
 from dayprint.store.wearers import Wearers
 from dayprint.store.work import Work
 
@@ -44,7 +44,7 @@ class Store:
         self.photos = Photos(database)
         self.work = Work(database)
         self.labels = Labels(database)
-        self.undo = Undo(database)
+        self.corrections = Corrections(database)
         self.embeddings = Embeddings(database)
         self.readings = Readings(database)
         self.schemes = Schemes(database)

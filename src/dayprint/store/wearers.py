@@ -96,12 +96,6 @@ class Wearers(Part):
         """Note a change that cannot alter who is who, such as a label."""
         self._db.execute("UPDATE wearers SET revision = revision + 1 WHERE id = ?", (wearer.id,))
 
-    def touch_corrections(self, wearer: Wearer) -> None:
-        """Note a change that can be laid over the last results, until there are new ones."""
-        self.touch_results(wearer)
-        counted = "UPDATE wearers SET corrections = corrections + 1 WHERE id = ?"
-        self._db.execute(counted, (wearer.id,))
-
     def note_read(self, wearer: Wearer, basis: str | None) -> None:
         self._db.execute("UPDATE wearers SET read = ? WHERE id = ?", (basis, wearer.id))
 

@@ -7,9 +7,9 @@ import polars as pl
 from dayprint import sources
 from dayprint.fields import ACTIVITY, EDGE, PLACE, SETTING, Field, Fields
 from dayprint.store import Store
-from dayprint.vocabulary import PLACE_OF, SETTING_OF
+from dayprint.vocabulary.situations import SITUATIONS
 
-_SITES = {(PLACE_OF[scene], SETTING_OF[scene]) for scene in PLACE_OF}
+_SITES = {(one.place, one.setting) for one in SITUATIONS}
 _ONLY_SETTING = {
     place: setting
     for place, setting in _SITES
@@ -33,7 +33,7 @@ def with_corrections(photos: pl.DataFrame, fields: Fields) -> pl.DataFrame:
 
 def with_latest_corrections(store: Store, photos: pl.DataFrame, fields: Fields) -> pl.DataFrame:
     """Some rows of a timeline that was read earlier, with the corrections that are stored now."""
-    stored = store.labels.corrections(photos["id"], (*fields, EDGE))
+    stored = store.corrections.of(photos["id"], (*fields, EDGE))
     photos = photos.drop(stored.columns[1:]).join(stored, "id", maintain_order="left")
     over_codes = [
         pl.coalesce(_correction(one), f"{one.name}_coded")

@@ -1,16 +1,20 @@
-"""What each step of correcting replaced, so that it can be undone at any later time."""
+"""Labels that people give, in steps. What each replaced is kept, so that it can be undone."""
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
 from dayprint.fields import Field, Fields
 from dayprint.store.database import AMONG, Part, listed
-from dayprint.store.labels import decoded, encoded
+from dayprint.store.labels import Labels, decoded, encoded
 from dayprint.store.wearers import Wearer
+
+Changes = Mapping[Field, pl.DataFrame]
+"""For each field, the `id` and new `label` of some photos. A null takes a correction back."""
+_LABEL = pl.col("label")
 
 
 @dataclass(frozen=True)
@@ -22,22 +26,35 @@ class Step:
     ids: pl.Series
 
 
-class Undo(Part):
+class Corrections(Part):
     """A step is numbered by the wearer's revision before it, so no number is given twice."""
 
-    def record(self, wearer: Wearer, kind: str, earlier: Mapping[str, pl.DataFrame]) -> None:
-        """`earlier` has, by field, each photo's id and the correction that is being replaced."""
-        by_photo = defaultdict[int, dict[str, object]](dict)
-        for name, rows in earlier.items():
-            for photo, label in rows.iter_rows():
-                by_photo[photo][name] = label
-        rows = pl.DataFrame(
-            {"photo": list(by_photo), "earlier": map(json.dumps, by_photo.values())}
-        )
-        step = {"wearer": wearer.id, "step": wearer.revision, "kind": pl.lit(kind)}
-        self._db.insert("undo", rows.with_columns(**step))
+    def of(self, ids: pl.Series, fields: Sequence[Field]) -> pl.DataFrame:
+        """The `id` and each `corrected_<field>` of those of these photos that are still there."""
+        columns = {"id": pl.Int64, "corrections": pl.String}
+        rows = self._db.frame(columns, f"photos WHERE id {AMONG}", listed(ids))
+        return rows.select("id").hstack(decoded(rows["corrections"], fields, "corrected_"))
 
-    def last(self, wearer: Wearer) -> Step | None:
+    def save(self, wearer: Wearer, kind: str, changes: Changes) -> None:
+        """As one step. What is stored already is no step."""
+        earlier = defaultdict[int, dict[str, object]](dict)
+        for field, rows in changes.items():
+            was = pl.col(f"corrected_{field.name}")
+            rows = rows.join(self.of(rows["id"], [field]), "id").filter(was.ne_missing(_LABEL))
+            Labels(self._db).correct(rows.select("id", _LABEL.alias(field.name)))
+            for photo, label in rows.select("id", was).iter_rows():
+                earlier[photo][field.name] = label
+        if earlier:
+            step = self._db.value("SELECT revision FROM wearers WHERE id = ?", wearer.id)
+            rows = pl.DataFrame(
+                {"photo": list(earlier), "earlier": map(json.dumps, earlier.values())}
+            )
+            self._db.insert(
+                "undo", rows.with_columns(wearer=wearer.id, step=step, kind=pl.lit(kind))
+            )
+            self._touch(wearer)
+
+    def last_step(self, wearer: Wearer) -> Step | None:
         number = self._db.value("SELECT max(step) FROM undo WHERE wearer = ?", wearer.id)
         if number is None:
             return None
@@ -46,7 +63,7 @@ class Undo(Part):
         fields = {name for text in rows["earlier"].unique() for name in json.loads(text)}
         return Step(number, rows["kind"][0], fields, rows["photo"])
 
-    def take_back(self, wearer: Wearer, step: Step) -> None:
+    def undo(self, wearer: Wearer, step: Step) -> None:
         which = (wearer.id, step.number)
         self._db.execute(
             "UPDATE photos SET corrections = json_patch(corrections, earlier) FROM undo "
@@ -54,6 +71,7 @@ class Undo(Part):
             which,
         )
         self._db.execute("DELETE FROM undo WHERE wearer = ? AND step = ?", which)
+        self._touch(wearer)
 
     def last_kinds(self, ids: pl.Series, field: Field) -> pl.DataFrame:
         """The `kind` of the last step that changed this field, for each `id` that has one."""
@@ -64,17 +82,22 @@ class Undo(Part):
         columns = {"id": pl.Int64, "kind": pl.String}
         return self._db.frame(columns, latest, listed(ids), f'$."{field.name}"')
 
-    def labels(self, wearer: Wearer, fields: Fields) -> pl.DataFrame:
+    def replaced(self, wearer: Wearer, fields: Fields) -> pl.DataFrame:
         """The `id`, `step` and `fields` of all that undoing could bring back."""
         theirs = "(SELECT photo AS id, step, earlier FROM undo WHERE wearer = ?)"
         columns = {"id": pl.Int64, "step": pl.Int64, "earlier": pl.String}
         rows = self._db.frame(columns, theirs, wearer.id)
         return rows.drop("earlier").hstack(decoded(rows["earlier"], fields, ""))
 
-    def reword(self, rows: pl.DataFrame) -> None:
-        """Rows like those of `labels`, with no null."""
+    def reword_replaced(self, rows: pl.DataFrame) -> None:
+        """Rows like those of `replaced`, with no null."""
         fields = [name for name in rows.columns if name not in ("id", "step")]
         self._db.for_each(
             "UPDATE undo SET earlier = json_patch(earlier, ?) WHERE photo = ? AND step = ?",
             rows.select(encoded(fields), "id", "step"),
         )
+
+    def _touch(self, wearer: Wearer) -> None:
+        """Counted apart, since corrections can be laid over the last results."""
+        touched = "UPDATE wearers SET revision = revision + 1, corrections = corrections + 1"
+        self._db.execute(f"{touched} WHERE id = ?", (wearer.id,))
