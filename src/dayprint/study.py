@@ -193,7 +193,7 @@ class Study:
 
         Args:
             name: Such as "photos" or "patterns".
-            wearer: Whose rows; by default, everyone's.
+            wearer: Whose rows; by default, everyone's. Their "comparisons" are of their days alone.
             wait: If false, it may lack the latest corrections, rather than wait for their analysis.
         """
         return self._workspace.table(name, wearer, wait=wait)

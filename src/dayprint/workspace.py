@@ -1,7 +1,7 @@
 """What every operation shares: the study's folder, its lock, and keeping results current."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +14,9 @@ from dayprint.fields import Fields
 from dayprint.memory import plain_memory_faults
 from dayprint.progress import Progress
 from dayprint.stages.analyse import (
+    COHORT_TABLES,
     before_corrections,
+    cohort_tables,
     earlier_locations,
     estimate_tables,
     locations,
@@ -30,7 +32,6 @@ from dayprint.vision.weights import ModelFiles
 
 _FRAMES_KEPT = 32
 _TIMELINE = "the timeline, which is no table"
-_Reader = Callable[[list[Path], Fields], pl.DataFrame]
 
 
 @dataclass
@@ -106,10 +107,14 @@ class Workspace:
         if name == "profiles" and wearer is not None:  # A rank means something only among all.
             with self.reading() as store:
                 return self.table(name).filter(wearer=store.wearers.one(wearer).name)
-        return self._frame(name, wearer, wait, lambda at, fields: read_table(at, name, fields))
+        try:
+            return self._remembered(name, wearer, wait)
+        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
+            with self.lock:
+                return self._remembered(name, wearer, wait)
 
     def timeline(self, wearer: str, *, wait: bool) -> pl.DataFrame:
-        return self._frame(_TIMELINE, wearer, wait, lambda at, _: read_analysed_timeline(at[0]))
+        return self.table(_TIMELINE, wearer, wait=wait)
 
     def is_analysed(self, wearer: str | None) -> bool:
         with self.reading() as store:
@@ -157,21 +162,24 @@ class Workspace:
             self._changing.acquire()
             self._is_analysing = False
 
-    def _frame(self, name: str, wearer: str | None, wait: bool, read: _Reader) -> pl.DataFrame:
-        try:
-            return self._remembered(name, wearer, wait, read)
-        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
-            with self.lock:
-                return self._remembered(name, wearer, wait, read)
-
-    def _remembered(self, name: str, wearer: str | None, wait: bool, read: _Reader) -> pl.DataFrame:
-        places, fields = self.current(wearer, wait=wait)
+    def _remembered(self, name: str, wearer: str | None, wait: bool) -> pl.DataFrame:
+        places, fields = self.current(None if name in COHORT_TABLES else wearer, wait=wait)
         if name in survey.TABLES:  # These follow each answer, so they are not remembered.
             with self.reading() as store:
                 return estimate_tables(store, store.wearers.chosen(wearer), places)[name]
         known = self._frames.get((name, wearer))
         if known is None or known[0] != places:
-            known = places, read(places, fields)
+            known = places, self._read(places, name, fields, wearer)
             recent = list(self._frames.items())[-_FRAMES_KEPT:]
             self._frames = dict(recent) | {(name, wearer): known}
         return known[1].clone()
+
+    def _read(
+        self, places: list[Path], name: str, fields: Fields, wearer: str | None
+    ) -> pl.DataFrame:
+        if name == _TIMELINE:
+            return read_analysed_timeline(places[0])
+        if name not in COHORT_TABLES:
+            return read_table(places, name, fields)
+        with self.reading() as store:
+            return cohort_tables(store, lambda one: read_table(places, one, fields), wearer)[name]

@@ -10,16 +10,16 @@ def test_a_long_record_with_crowds(analysed, diary, show, page):
         rows += diary(day, activity=["working", "cooking"], people=["", crowd, ""])
     text = show(analysed(rows))
     assert "the last 63 of 70 days" in text
-    assert page.locator(".coverage .track").count() == 63
+    assert page.locator(".coverage-figure .track").count() == 63
     assert "The 18 of 840 people" in text
-    assert f"{63 * 12 - page.locator('.track .met').count()} interactions in crowded hours" in text
+    assert f"{63 * 12 - page.locator('.figure .met').count()} interactions in crowded hours" in text
 
 
 def test_a_large_cohort(analysed, diary, tables_of, rendered, page):
     study = analysed([row for day in range(3) for row in diary(day, people=["", "Ann"])])
     names = pl.DataFrame({"wearer": [f"w{number}" for number in range(101)]})
     tables = {
-        name: names.join(table.drop("wearer"), how="cross")
+        name: names.join(table.drop("wearer"), how="cross") if "wearer" in table else table
         for name, table in tables_of(study).items()
     }
     page.goto(rendered(tables, study.provenance()).as_uri())

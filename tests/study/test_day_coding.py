@@ -212,3 +212,16 @@ def test_an_import_of_codes_is_one_step(study, tmp_path):
     study.codes.import_file(tmp_path / "codes.csv", **FIRST)
     assert study.corrections.undo(**FIRST).kind == "import"
     assert study.table("photos").equals(before)
+
+
+def test_time_that_is_coded_as_not_observed_can_be_coded_again(simulated):
+    keys, editor = simulated.table("photos")["key"][:6], simulated.corrections
+    assert simulated.correct(keys=keys[2:4], activity="uncodeable;camera taken off") == 2
+    usable = [True, True, False, False, True, True]
+    assert editor.day(MONDAY).photos["usable"][:6].to_list() == usable
+    assert simulated.table("photos")["usable"][:6].to_list() == usable
+    assert editor.label({"scene": "kitchen"}, keys=keys).left_out == {"coded as not observed": 2}
+    assert simulated.correct(keys=keys, activity="cooking") == 6
+    assert editor.day(MONDAY).photos["activity"][:6].to_list() == ["cooking"] * 6
+    assert [editor.undo().photos for _ in range(3)] == [6, 4, 2]
+    assert editor.day(MONDAY).photos["usable"][:6].all()

@@ -64,8 +64,8 @@ def take_back(visit: Visiting, asked: Selection) -> Reply:
     change = visit.study.corrections.take_back(
         wearer=visit.wearer, dry_run=not asked.confirmed, **asked.arguments()
     )
-    photos = count(change.photos + sum(change.left_out.values()), "photo")
-    if not (change.photos or change.left_out):
+    photos = count(change.photos, "photo")
+    if not change.photos:
         raise InputError("None of these photos has a correction to take back.")
     if asked.confirmed:
         return visit.done(f"Restored the first labels of {photos}.")

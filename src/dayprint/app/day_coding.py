@@ -18,7 +18,6 @@ from dayprint.report.words import count
 from dayprint.timeline import day_of
 
 router = APIRouter()
-_RELOAD = "The day has changed since this page was shown. Reload it."
 
 
 class Keystroke(Undoing):
@@ -114,10 +113,12 @@ def _undo(visit: Visit, asked: Keystroke) -> Reply:
 
 
 def _of_the_event(visit: Visit, asked: Keystroke) -> list[str]:
-    keys = visit.recent("photos", quietly=True).select("key", "day").filter(day=asked.day)
-    if not all(key in keys["key"] for key in asked.event):
-        raise InputError(_RELOAD)
-    return keys.filter(_between(*asked.event))["key"].to_list()
+    """Unusable photos in its midst are not of it, unless the group has no others."""
+    day = visit.study.corrections.day(asked.day, wearer=visit.wearer)
+    photos = day.photos.select("key", "usable").filter(_between(*asked.event))
+    if photos.is_empty():
+        raise InputError("The day has changed since this page was shown. Reload it.")
+    return photos.filter(pl.col("usable") | ~pl.any("usable"))["key"].to_list()
 
 
 def _between(first: str, last: str) -> pl.Expr:

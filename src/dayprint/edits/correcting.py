@@ -1,7 +1,8 @@
 """`study.corrections`: code photos and events by hand, one step at a time, and undo the steps."""
 
+import dataclasses
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 import polars as pl
@@ -19,6 +20,7 @@ from dayprint.errors import InputError, UnknownPhotoError
 from dayprint.fields import ACTIVITY, EDGE, OBJECTS, names
 from dayprint.stages.analyse.day import Day, corrected_day
 from dayprint.stages.read.corrected import with_latest_corrections
+from dayprint.stages.read.meanings import without_unobserved
 from dayprint.store import Changes, Store, Wearer
 from dayprint.workspace import Workspace
 
@@ -59,7 +61,7 @@ class Corrections:
         replace: bool = True,
     ) -> Change:
         """Set the `labels`, by field. None takes a correction back."""
-        with self._choosing(wearer, start, end, keys) as (store, whose, photos):
+        with self._choosing(wearer, start, end, keys, labels) as (store, whose, photos):
             fields = [field_called(name, store.state.fields) for name in labels or [""]]
             given = {one: tidied(one, labels[one.name]) for one in fields}
             changes = {
@@ -138,9 +140,10 @@ class Corrections:
         if step is None:
             return None
         timeline = self._workspace.timeline(whose.name, wait=False)
-        photos = timeline.select("id", "key", "time", "usable", "unusable")
-        photos = photos.filter(pl.col("id").is_in(step.ids.implode()))
-        return Change.of(step.kind, sorted(step.fields), photos, step.number)
+        photos = timeline.select("id", "key", "time").filter(pl.col("id").is_in(step.ids.implode()))
+        return dataclasses.replace(
+            Change.of(step.kind, sorted(step.fields), photos), number=step.number
+        )
 
     def undo(self, number: int | None = None, *, wearer: str | None = None) -> Change:
         """Undo the wearer's last step, whenever it was made. With a `number`, only that one."""
@@ -159,12 +162,21 @@ class Corrections:
 
     @contextmanager
     def _choosing(
-        self, wearer: str | None, start: When | None, end: When | None, keys: Iterable[str] | None
+        self,
+        wearer: str | None,
+        start: When | None,
+        end: When | None,
+        keys: Iterable[str] | None,
+        recoded: Collection[str] = (),
     ) -> Iterator[tuple[Store, Wearer, pl.DataFrame]]:
+        """A photo that is coded as not observed is usable only for the field that says so."""
         whose, between = self._wearer(wearer), time_range(start, end)
         photos = _chosen(self._workspace.timeline(whose.name, wait=False), whose, between, keys)
         with self._workspace.correcting() as store:
-            yield store, whose, with_latest_corrections(store, photos, store.state.fields)
+            fields = store.state.fields
+            others = tuple(one for one in fields if not {one.name, one.coarsens} & {*recoded})
+            photos = with_latest_corrections(store, photos, fields)
+            yield store, whose, without_unobserved(photos, others)
 
     def _change_events(
         self,
@@ -208,7 +220,9 @@ def _make(
     if not replace:
         refuse_to_replace(store, photos, changes)
     store.corrections.save(wearer, kind, changes)
-    return Change.of(kind, names(changes), photos)
+    reasons = photos["unusable"].drop_nulls().value_counts().sort("unusable")
+    change = Change.of(kind, names(changes), photos.filter("usable"))
+    return dataclasses.replace(change, left_out=dict(reasons.rows()))
 
 
 def _take_back(

@@ -38,14 +38,10 @@ class Change:
     """Of a step that can be undone."""
 
     @classmethod
-    def of(
-        cls, kind: str, fields: Sequence[str], photos: pl.DataFrame, number: int | None = None
-    ) -> "Change":
-        usable = photos.filter("usable")
-        ends = usable.select(first=pl.first("time"), last=pl.last("time"), key=pl.first("key"))
-        reasons = photos["unusable"].drop_nulls().value_counts().sort("unusable")
+    def of(cls, kind: str, fields: Sequence[str], photos: pl.DataFrame) -> "Change":
+        ends = photos.select(first=pl.first("time"), last=pl.last("time"), key=pl.first("key"))
         labelled = [name for name in fields if name != EDGE.name]
-        return cls(kind, labelled, usable.height, *ends.row(0), dict(reasons.rows()), number)
+        return cls(kind, labelled, photos.height, *ends.row(0))
 
 
 def refuse_to_replace(store: Store, photos: pl.DataFrame, changes: Changes) -> None:

@@ -82,7 +82,7 @@ def _labels_like(
     A place is not stored where it follows from the scene, or a later scene would not change it.
     """
     changes = {}
-    for field in (*OF_AN_EVENT, *own(fields)):
+    for field in (*OF_AN_EVENT, *(one for one in own(fields) if not one.coarsens)):
         is_coded = _is_coded(grows, field)
         if not (field in OF_AN_EVENT or (is_coded and grows[field.name].n_unique() == 1)):
             continue

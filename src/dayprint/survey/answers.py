@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
-from dayprint.survey.drawing import chances_by_round
+from dayprint.fields import is_not_observed
+from dayprint.survey.drawing import chances
 
 
 def verdicts(answers: pl.DataFrame) -> pl.DataFrame:
@@ -22,6 +22,22 @@ def verdicts(answers: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def pairs_of_coders(answers: pl.DataFrame) -> pl.DataFrame:
+    """What a `coder` and an `other` said of a photo, as `coded` and `model`, for `kappa`."""
+    own = answers.filter(~pl.col("is_settled"))
+    return (
+        own.select("id", "coder", coded="label")
+        .join(own.select("id", other="coder", model="label"), "id")
+        .filter(pl.col("coder") < pl.col("other"))
+        .with_columns(share=1 / pl.len().over("id"))
+    )
+
+
+def is_unseen(labels: pl.Series) -> pl.Series:
+    """Whether each says that nothing could be observed."""
+    return labels.is_in([label for label in labels.unique() if is_not_observed(label)])
+
+
 def with_chances(photos: pl.DataFrame, coded: pl.Series, rates: Sequence[float]) -> pl.DataFrame:
     """Add each photo's `chance` of being both drawn and coded; null if it came since the draw.
 
@@ -36,8 +52,8 @@ def with_chances(photos: pl.DataFrame, coded: pl.Series, rates: Sequence[float])
         is_skipped=(~pl.col("is_coded") & (pl.col("turn") < last_turn)).fill_null(False),
         coded_share=pl.col("is_coded").mean().over("round"),
     )
-    drawn, shares = photos.drop_nulls("round"), np.zeros(len(rates))
-    shares[drawn["round"].to_numpy()] = drawn["coded_share"].to_numpy()
-    first_round = photos["first_round"].fill_null(0).to_numpy()
-    chance = pl.Series(chances_by_round(photos["size"].to_numpy(), first_round, rates) @ shares)
-    return photos.with_columns(chance=chance.fill_nan(None).clip(upper_bound=1))
+    of_round = dict(photos.select("round", "coded_share").unique().iter_rows())
+    shares = [of_round.get(number, 0) for number in range(len(rates))]
+    sizes, first_round = photos["size"].to_numpy(), photos["first_round"].fill_null(0).to_numpy()
+    chance = pl.Series(chances(sizes, first_round, rates, shares))
+    return photos.with_columns(chance=pl.when(pl.col("size").is_not_null()).then(chance))

@@ -4,6 +4,7 @@ import io
 import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from dayprint.fields import ACTIVITY, Fields
 from dayprint.progress import Progress
 from dayprint.schema import Tables
 from dayprint.stages.analyse.analysis import analyse_days, analyse_people
+from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.analyse.tables import declared_tables
 from dayprint.stages.read import read_timeline
@@ -73,6 +75,7 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
 
 
 def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFrame:
+    """Any but the `COHORT_TABLES`."""
     declared = declared_tables(fields)
     if name not in declared:
         raise InputError(f"There is no table {name!r}. There are: {', '.join(declared)}.")
@@ -82,16 +85,16 @@ def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFram
     return pl.concat([declared[name].conform(), *frames], how="diagonal")
 
 
-def read_tables(places: list[Path], fields: Fields) -> Tables:
+def read_tables(store: Store, places: list[Path]) -> Tables:
     """All but those of `estimate_tables`."""
-    cached = (name for name in declared_tables(fields) if name not in survey.TABLES)
-    return {name: read_table(places, name, fields) for name in cached}
+    fields = store.state.fields
+    names = [name for name in declared_tables(fields) if name not in COHORT_TABLES | survey.TABLES]
+    tables = {name: read_table(places, name, fields) for name in names}
+    return tables | cohort_tables(store, tables.__getitem__)
 
 
-def read_worn_photos(place: Path, labels: list[str]) -> pl.DataFrame:
-    """The photos of a wearer's timeline that stand for any time, with these of its columns."""
-    columns = ["id", "day", "time", "seconds", *labels]
-    return _read(place, "timeline", columns).filter(pl.col("seconds") > 0)
+def read_timeline_columns(place: Path, columns: list[str]) -> pl.DataFrame:
+    return _read(place, "timeline", columns)
 
 
 def read_analysed_timeline(place: Path) -> pl.DataFrame:
@@ -114,12 +117,13 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
     earlier = next(place.parent.glob(f"{place.stem}.*"), None)
     timeline = _read(earlier, "timeline") if earlier else read_timeline(store, wearer)
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
-    named = with_meals_named(timeline, seen, settings)
+    name_meals = partial(with_meals_named, seen=seen, settings=settings, fields=store.state.fields)
+    named = name_meals(timeline)
     if earlier and named[ACTIVITY.name].equals(timeline[ACTIVITY.name]):
         for path in earlier.iterdir():
             shutil.copyfile(path, into / path.name)
     else:
-        named = with_meals_named(read_timeline(store, wearer), seen, settings) if earlier else named
+        named = name_meals(read_timeline(store, wearer)) if earlier else named
         write(analyse_days(store, wearer, named))
     write(analyse_people(store, wearer, seen, _read(into, "timeline"), _read(into, "routine_days")))
 

@@ -11,6 +11,7 @@ from dayprint.reading import find_events
 from dayprint.routines.days.events import describe_events
 from dayprint.routines.observed.observations import build_observations, summarise
 from dayprint.stages.read.corrected import in_one_spelling, with_latest_corrections
+from dayprint.stages.read.meanings import without_unobserved
 from dayprint.store import Store
 from dayprint.timeline import RUN, SlotGrid, with_edges
 
@@ -71,7 +72,7 @@ def corrected_day(store: Store, timeline: pl.DataFrame, day: dt.date) -> Day | N
         (is_unread & pl.col("first_edge").is_not_null() & _EDGE.is_null()).any()
     ).item():
         return None
-    photos = find_events(in_one_spelling(photos, given(fields)))
+    photos = find_events(without_unobserved(in_one_spelling(photos, given(fields)), fields))
     event = pl.struct("event", unread=pl.when(is_unread).then("first_event"))
     numbers = photos.filter("usable").select(
         "id", event=pl.struct(run=RUN, cut=with_edges(event.rle_id().diff() > 0)).rle_id() + 1

@@ -6,6 +6,7 @@ import polars as pl
 
 from dayprint import sources
 from dayprint.fields import ACTIVITY, EDGE, PLACE, SETTING, Field, Fields
+from dayprint.stages.read.meanings import NOT_OBSERVED, with_dictionaries
 from dayprint.store import Store
 from dayprint.vocabulary.situations import SITUATIONS
 
@@ -32,7 +33,14 @@ def with_corrections(photos: pl.DataFrame, fields: Fields) -> pl.DataFrame:
 
 
 def with_latest_corrections(store: Store, photos: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-    """Some rows of a timeline that was read earlier, with the corrections that are stored now."""
+    """Some rows of a timeline that was read earlier, with the corrections that are stored now.
+
+    Those that were coded as not observed are usable again, until `without_unobserved` has its turn.
+    """
+    was_unseen = pl.col("unusable").eq_missing(NOT_OBSERVED)
+    photos = photos.with_columns(
+        pl.col("usable") | was_unseen, pl.when(~was_unseen).then("unusable")
+    )
     stored = store.corrections.of(photos["id"], (*fields, EDGE))
     photos = photos.drop(stored.columns[1:]).join(stored, "id", maintain_order="left")
     over_codes = [
@@ -40,7 +48,7 @@ def with_latest_corrections(store: Store, photos: pl.DataFrame, fields: Fields) 
         for one in fields
         if f"{one.name}_coded" in photos
     ]
-    return with_corrections(photos.with_columns(over_codes), fields)
+    return with_dictionaries(with_corrections(photos.with_columns(over_codes), fields), fields)
 
 
 def in_one_spelling(photos: pl.DataFrame, fields: Fields) -> pl.DataFrame:

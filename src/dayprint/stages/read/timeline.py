@@ -5,6 +5,7 @@ import polars as pl
 from dayprint.fields import ACTIVITY, PEOPLE, PLACE, given
 from dayprint.stages.read.corrected import in_one_spelling, with_corrections
 from dayprint.stages.read.events import event_fields, read_stale_days, with_readings
+from dayprint.stages.read.meanings import with_dictionaries, without_unobserved
 from dayprint.stages.read.neighbours import compare_neighbours
 from dayprint.stages.read.photos import read_photos
 from dayprint.store import Store, Wearer, Which
@@ -46,7 +47,8 @@ def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
         read_place=PLACE.name,
         read_confidence="confidence",
     )
-    return in_one_spelling(with_corrections(photos, all_fields), (*given(all_fields), PEOPLE))
+    photos = in_one_spelling(with_corrections(photos, all_fields), (*given(all_fields), PEOPLE))
+    return without_unobserved(with_dictionaries(photos, all_fields), all_fields)
 
 
 def _basis(store: Store) -> str:
