@@ -15,10 +15,12 @@ from dayprint.memory import plain_memory_faults
 from dayprint.progress import Progress
 from dayprint.stages.analyse import (
     COHORT_TABLES,
+    before_corrections,
     cohort_tables,
     earlier_locations,
     estimate_tables,
     locations,
+    read_analysed_timeline,
     read_table,
     refresh,
 )
@@ -29,6 +31,7 @@ from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles
 
 _FRAMES_KEPT = 32
+_TIMELINE = "the timeline, which is no table"
 
 
 @dataclass
@@ -39,6 +42,9 @@ class Workspace:
     publish_changes: bool
     lock: threading.RLock = field(default_factory=threading.RLock)
     """Threads of one process wait their turn; another process is told that the study is busy."""
+    _changing: threading.RLock = field(default_factory=threading.RLock)
+    """Taken after `lock`, and let go while analysing, since a correction waits only for this."""
+    _is_analysing: bool = False
     _frames: dict[tuple[str, str | None], tuple[list[Path], pl.DataFrame]] = field(
         default_factory=dict
     )
@@ -52,6 +58,7 @@ class Workspace:
     def writing(self, *, create: bool = False) -> Iterator[Store]:
         with (
             self.lock,
+            self._changing,
             plain_memory_faults(),
             open_store(self.folder, write=True, create=create) as store,
         ):
@@ -66,6 +73,20 @@ class Workspace:
                 yield store
             self.follow(store)
 
+    @contextmanager
+    def correcting(self) -> Iterator[Store]:
+        """Like `editing`, for corrections alone. It need not wait for another thread's analysis."""
+        if self.publish_changes:
+            with self.editing() as store:
+                yield store
+            return
+        with (
+            self._changing,
+            open_store(self.folder, write=True, has_lock=self._is_analysing) as store,
+            store.transaction(),
+        ):
+            yield store
+
     def follow(self, store: Store) -> None:
         if finish_deletions(store):
             self._frames = {}
@@ -79,30 +100,48 @@ class Workspace:
             if not is_published(store):
                 read_days(store)
                 assign_people(store)
-                publish(store, self.progress)
+                with self._analysing():
+                    publish(store, self.progress)
 
-    def table(self, name: str, wearer: str | None = None) -> pl.DataFrame:
+    def table(self, name: str, wearer: str | None = None, *, wait: bool = True) -> pl.DataFrame:
         if name == "profiles" and wearer is not None:  # A rank means something only among all.
             with self.reading() as store:
                 return self.table(name).filter(wearer=store.wearers.one(wearer).name)
         try:
-            return self._remembered(name, wearer)
+            return self._remembered(name, wearer, wait)
         except FileNotFoundError:  # A writer replaced the results just as we came to read them.
             with self.lock:
-                return self._remembered(name, wearer)
+                return self._remembered(name, wearer, wait)
 
-    def current(self, wearer: str | None) -> tuple[list[Path], Fields]:
-        """Where the results of one wearer, or of all, lie. Hold `lock` while reading them."""
+    def timeline(self, wearer: str, *, wait: bool) -> pl.DataFrame:
+        return self.table(_TIMELINE, wearer, wait=wait)
+
+    def is_analysed(self, wearer: str | None) -> bool:
+        with self.reading() as store:
+            return all(one.exists() for one in locations(store, store.wearers.chosen(wearer)))
+
+    def current(self, wearer: str | None, *, wait: bool = True) -> tuple[list[Path], Fields]:
+        """Where the results of one wearer, or of all, lie. Hold `lock` while reading them.
+
+        Without `wait`, they may lack the latest corrections.
+        """
         with self.reading() as store:
             chosen, fields = store.wearers.chosen(wearer), store.state.fields
             places, is_scrub_due = locations(store, chosen), store.state.is_scrub_due
         if is_scrub_due:  # What was forgotten must not outlast a crash, whoever comes next.
             with self.writing():
                 pass
+        places = places if wait else [before_corrections(place) for place in places]
         if all(place.exists() for place in places):
             return places, fields
         try:
-            with self.lock, plain_memory_faults(), open_store(self.folder, lock=True) as store:
+            with (
+                self.lock,
+                self._changing,
+                plain_memory_faults(),
+                open_store(self.folder, lock=True) as store,
+                self._analysing(),
+            ):
                 refresh(store, self.progress)
         except BusyError:
             # While another process labels, the results from before it began are the best there are.
@@ -110,10 +149,21 @@ class Workspace:
             if len(earlier) != len(chosen):
                 raise
             return earlier, fields
-        return self.current(wearer)
+        return self.current(wearer, wait=wait)
 
-    def _remembered(self, name: str, wearer: str | None) -> pl.DataFrame:
-        places, fields = self.current(None if name in COHORT_TABLES else wearer)
+    @contextmanager
+    def _analysing(self) -> Iterator[None]:
+        """Results that miss a correction made meanwhile are named by the revision before it."""
+        self._is_analysing = True
+        self._changing.release()
+        try:
+            yield
+        finally:
+            self._changing.acquire()
+            self._is_analysing = False
+
+    def _remembered(self, name: str, wearer: str | None, wait: bool) -> pl.DataFrame:
+        places, fields = self.current(None if name in COHORT_TABLES else wearer, wait=wait)
         if name in survey.TABLES:  # These follow each answer, so they are not remembered.
             with self.reading() as store:
                 return estimate_tables(store, store.wearers.chosen(wearer), places)[name]
@@ -127,6 +177,8 @@ class Workspace:
     def _read(
         self, places: list[Path], name: str, fields: Fields, wearer: str | None
     ) -> pl.DataFrame:
+        if name == _TIMELINE:
+            return read_analysed_timeline(places[0])
         if name not in COHORT_TABLES:
             return read_table(places, name, fields)
         with self.reading() as store:

@@ -1,8 +1,10 @@
 """Stage 5: each wearer's routines and social life, kept in the cache until they are out of date."""
 
 from dayprint.stages.analyse.cache import (
+    before_corrections,
     earlier_locations,
     locations,
+    read_analysed_timeline,
     read_table,
     read_tables,
     refresh,
@@ -16,6 +18,7 @@ from dayprint.stages.analyse.tables import declared_tables
 
 __all__ = [
     "COHORT_TABLES",
+    "before_corrections",
     "check_design_columns",
     "cohort_tables",
     "declared_tables",
@@ -23,6 +26,7 @@ __all__ = [
     "earlier_locations",
     "estimate_tables",
     "locations",
+    "read_analysed_timeline",
     "read_table",
     "read_tables",
     "refresh",

@@ -32,13 +32,20 @@ def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
     """Named by all that the results depend on. What leaves routines alone comes after the dot."""
     recipe, settings = store.state.recipe, store.state.settings
     of_routines = replace(settings, compare=CompareSettings())
-    how = _RELEASE + digest(of_routines.flat(), recipe and asdict(recipe))
+    how = digest(of_routines.flat(), recipe and asdict(recipe))
 
     def name(one: Wearer) -> str:
         later = digest(store.decisions.numbers(one), asdict(settings.compare), repr(one.design))
-        return f"{one.id}-{one.revision}-{how}.{later}"
+        all_but_corrections = _RELEASE + digest(how, one.revision - one.corrections)
+        return f"{one.id}-{one.revision}-{all_but_corrections}.{later}"
 
     return [store.folder / files.CACHE / name(one) for one in wearers]
+
+
+def before_corrections(place: Path) -> Path:
+    """Of results that lack nothing but the latest corrections, if there are any such."""
+    wearer, _, rest = place.name.split("-")
+    return place if place.exists() else next(place.parent.glob(f"{wearer}-*-{rest}"), place)
 
 
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
@@ -88,6 +95,11 @@ def read_tables(store: Store, places: list[Path]) -> Tables:
 
 def read_timeline_columns(place: Path, columns: list[str]) -> pl.DataFrame:
     return _read(place, "timeline", columns)
+
+
+def read_analysed_timeline(place: Path) -> pl.DataFrame:
+    """With meals named, and each photo's event, slot and pattern."""
+    return _read(place, "timeline")
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:

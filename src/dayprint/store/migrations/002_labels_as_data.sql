@@ -171,3 +171,17 @@ CREATE TABLE cross_fitted (
 
 -- JSON, by each roster column that `compare_by` names: a list of start, end and value.
 ALTER TABLE wearers ADD COLUMN design TEXT NOT NULL DEFAULT '{}';
+
+-- How many of a wearer's revisions changed nothing but corrections.
+ALTER TABLE wearers ADD COLUMN corrections INTEGER NOT NULL DEFAULT 0;
+
+-- What each step of correcting replaced. A step is no more than its rows, so it goes with its photos.
+CREATE TABLE undo (
+    wearer INTEGER NOT NULL REFERENCES wearers ON DELETE CASCADE,
+    step INTEGER NOT NULL,  -- the wearer's revision before it
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    earlier TEXT NOT NULL,  -- JSON: each field that it changed, with its correction before or null
+    PRIMARY KEY (wearer, step, photo)
+) WITHOUT ROWID;
+CREATE INDEX undo_by_photo ON undo (photo);
