@@ -1,7 +1,10 @@
 """The files of the Oxford wearable camera browser, dictionaries, and codes for unobserved time."""
 
+from datetime import datetime
+
 import polars as pl
 import pytest
+from photo_days import write_photos
 
 from dayprint import InputError, Progress, Study
 
@@ -57,6 +60,21 @@ def test_an_export_codes_the_photos_and_only_their_time_is_worn(quick, files, wa
     assert quick.table("days", **SECOND)["minutes_worn"].to_list() == [2]
 
 
+def test_an_export_follows_a_camera_that_left_out_summer_time(tmp_path):
+    for day in (28, 30):
+        write_photos(tmp_path / "photos", ["coffee"], datetime(2026, 3, day, 9), seed=day)
+    study = Study(tmp_path / "study", publish_changes=False)
+    study.run(tmp_path / "photos", clock="fixed", faces="off", **PARIS)
+    for way, label in ((study.run, DISHES), (study.codes.import_file, DESK)):
+        (tmp_path / "export.csv").write_text(
+            "startTime,endTime,duration,annotation\n"
+            f"2026-03-30T07:00:00.001Z,2026-03-30T07:00:00.001Z,0,{label}\n"
+        )
+        way(tmp_path / "export.csv", wearer="p")
+        last = study.table("photos")["photo", "time", "activity"].row(-1)
+        assert last[1:] == (datetime(2026, 3, 30, 10), label)
+
+
 def test_a_photo_that_was_not_observed_counts_again_once_it_is_corrected(quick):
     before, when = quick.table("photos", wearer="first"), ("2026-03-02 09:02", "2026-03-02 09:06")
     quick.correct(*when, activity="uncodable;camera taken off", wearer="first")
@@ -92,6 +110,17 @@ def test_a_list_of_names_stands_in_for_the_photos(files, steps):
     assert minutes(study) == {DISHES: 1.5, DESK: 1, None: 2.5}
     assert study.table("days")["minutes_worn"].item() == 5
     assert "cannot be told" not in (study.folder / "report.html").read_text()
+
+
+def test_forgotten_names_leave_no_episode_behind(files):
+    study = Study(files / "study", publish_changes=False)
+    for name in ("names.txt", "export.csv"):
+        study.run(files / name, **PARIS)
+    study.forget(keys=study.table("photos").filter(activity=DISHES)["key"])
+    for name in ("export.csv", "names.txt"):
+        study.run(files / name, **PARIS)
+    assert study.table("photos")["photo"].to_list() == NAMES.split()[2:]
+    assert minutes(study) == {DESK: 1, None: 2.5}
 
 
 def test_an_export_codes_the_rows_of_a_label_table(files):

@@ -96,7 +96,7 @@ def import_file(
         if found.replaced.height:
             say(f"These earlier {kind} will be replaced:")
             show(found.replaced)
-            confirm(yes or found.coder is not None, "Nothing was imported.")
+            confirm(yes or found.coder is not None, "Nothing was imported.", "Go on?")
         found = opened_study.codes.import_file(file, **about)
     codes = ", ".join(f"{number:,} for {name}" for name, number in found.codes.items())
     say(f"Imported as {kind}, on {counted(found.photos, 'photo')}: {codes}.")

@@ -41,9 +41,13 @@ def opened(folder: Path, models: Path | None = None) -> Iterator["Study"]:
             raise
 
 
-def confirm(yes: bool, otherwise: str = "Nothing was removed.") -> None:
+def confirm(
+    yes: bool,
+    otherwise: str = "Nothing was removed.",
+    question: str = "This cannot be undone. Go on?",
+) -> None:
     try:
-        if not (yes or typer.confirm("This cannot be undone. Go on?")):
+        if not (yes or typer.confirm(question)):
             print(otherwise)
             raise typer.Exit(1)
     except typer.Abort:

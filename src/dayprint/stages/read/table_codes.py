@@ -22,7 +22,6 @@ NEAREST_PHOTO = timedelta(seconds=60)
 SAME_NAME_WITHIN = timedelta(hours=15)
 """Cameras use a name again, so it counts only this near to a row's time."""
 _IS_EXPORTED = pl.col("time_source").eq_missing(OXFORD_EXPORT)
-_SUMMER_SHIFT = pl.duration(seconds="summer_shift")
 
 
 @dataclass(frozen=True)
@@ -88,10 +87,12 @@ def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) ->
     """
     rows = localise(rows.with_columns(shifted="time"), wearer.clock.zone)
     if photos["summer_shift"].abs().max():
-        written = photos.select(pl.col("time") - _SUMMER_SHIFT, "summer_shift").sort("time")
+        as_written = pl.col("time") - pl.duration(seconds="summer_shift")
+        written = photos.select("summer_shift", shifted=as_written).sort("shifted")
         rows = rows.drop("summer_shift").sort("shifted")
-        rows = rows.join_asof(written.rename({"time": "shifted"}), on="shifted", strategy="nearest")
-        rows = rows.with_columns(pl.col("time", "shifted") + _SUMMER_SHIFT * _IS_EXPORTED)
+        rows = rows.join_asof(written, on="shifted", strategy="nearest")
+        left_out = pl.duration(seconds=pl.col("summer_shift") * _IS_EXPORTED)
+        rows = rows.with_columns(pl.col("time", "shifted") + left_out)
     if not wearer.clock.shifts:
         return rows
 
