@@ -244,7 +244,7 @@ def test_agreement_of_two_coders_and_of_each_with_the_model(rows, code):
         rows.codes.agreement(coders="max")
 
 
-def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code):
+def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code, tmp_path):
     """Each day has a code of its own, which only a classifier that met that day can give."""
     study = Study(study.folder, publish_changes=False)
     study.run(settings={"valid_hours": 0.01, "reading": "photo"})
@@ -255,6 +255,11 @@ def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code):
     assert study.codes.agreement().accuracy == 0
     assert study.table("samples")["kappa_model"].item() < 0
     assert "cross-fitted" in report(study)
+
+    (tmp_path / "days.csv").write_text("activity,label\nfirst 2,a\nfirst 3,b\nsecond 2,c\n")
+    study.codes.use(tmp_path / "days.csv", field="coarse")
+    assert study.codes.agreement(field="coarse").accuracy == 0
+    assert study.table("samples")["drawn"].to_list() == [15, 15]
 
     before = study.table("estimates")
     assert before["minutes"].sum() == pytest.approx(before["minutes_model"].sum())

@@ -112,7 +112,7 @@ def _photos(
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
     coded = with_meals_named(timeline, seen, settings, store.state.fields)
     coded = coded.filter("usable", is_coded)
-    photos = with_predictions(store, wearer, coded, field.name).with_columns(
+    photos = with_predictions(store, wearer, coded, field).with_columns(
         model="predicted",
         corrected=coded.select(corrected).to_series(),
         is_embedded=pl.col("id").is_in(embedded.implode()),

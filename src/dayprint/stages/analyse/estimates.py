@@ -9,10 +9,11 @@ from pathlib import Path
 import polars as pl
 
 from dayprint import sources, survey
+from dayprint.fields import Field
 from dayprint.schema import Tables
 from dayprint.stages.analyse.cache import read_table, read_timeline_columns
 from dayprint.stages.analyse.design import design_of_days
-from dayprint.stages.read.meanings import with_coarse_answers
+from dayprint.stages.read.meanings import coarse_labels, with_coarse_answers
 from dayprint.store import Store, Wearer
 
 
@@ -22,30 +23,35 @@ def estimate_tables(store: Store, wearers: list[Wearer], places: list[Path]) -> 
     asked, answers = store.draws.questions(), store.draws.answers()
     answers = with_coarse_answers(answers, store.state.fields)
     in_sample = {*asked["field"], *answers["field"]} if wearers else set()
-    kinds = [one.name for one in store.state.fields if one.name in in_sample]
-    groups = list(_groups_of_days(store, places)) if kinds else []
-    for kind in kinds:
-        each = (_worn_photos(store, *one, kind) for one in zip(wearers, places, strict=True))
-        photos, theirs = _with_answers(store, pl.concat(each), answers.filter(field=kind), kind)
-        codes = survey.verdicts(theirs)
+    fields = [one for one in store.state.fields if one.name in in_sample]
+    groups = list(_groups_of_days(store, places)) if fields else []
+    for field in fields:
+        each = (_worn_photos(store, *one, field) for one in zip(wearers, places, strict=True))
+        photos, theirs = _with_answers(store, pl.concat(each), answers, field)
+        codes, kind = survey.verdicts(theirs), pl.lit(field.name)
         for by, group, days in groups:
             within = photos.join(days, ["wearer", "day"], "semi", maintain_order="left")
             rows = survey.estimate_minutes(within, codes, days.height)
-            named = {"group": pl.lit(group), "by": pl.lit(by), "kind": pl.lit(kind)}
-            estimates.append(survey.ESTIMATES.conform(rows.with_columns(**named)))
-        is_asked = pl.col("id").is_in(asked.filter(field=kind)["id"].implode())
-        row = survey.describe_sample(photos.filter(is_asked | pl.col("is_coded")), theirs)
-        samples.append(survey.SAMPLES.conform(pl.DataFrame([row | {"kind": kind}])))
+            rows = rows.with_columns(group=pl.lit(group), by=pl.lit(by), kind=kind)
+            estimates.append(survey.ESTIMATES.conform(rows))
+        ids = asked.filter(pl.col("field").is_in([field.name, field.coarsens]))["id"]
+        drawn = photos.filter(pl.col("id").is_in(ids.implode()) | pl.col("is_coded"))
+        row = pl.DataFrame([survey.describe_sample(drawn, theirs)])
+        samples.append(survey.SAMPLES.conform(row.with_columns(kind=kind)))
     return {"estimates": pl.concat(estimates), "samples": pl.concat(samples)}
 
 
-def with_predictions(store: Store, wearer: Wearer, photos: pl.DataFrame, kind: str) -> pl.DataFrame:
+def with_predictions(
+    store: Store, wearer: Wearer, photos: pl.DataFrame, field: Field
+) -> pl.DataFrame:
     """A timeline's photos as `dayprint.survey` wants them, with what is stored of their draw.
 
     `model` is the uncorrected label, and `predicted` one that owes nothing to the photo's codes.
     """
-    fitted = store.schemes.cross_fitted(wearer, kind).select("id", predicted="label")
-    is_cross_fitted, model = pl.col("id").is_in(fitted["id"].implode()), pl.col(f"first_{kind}")
+    fitted = store.schemes.cross_fitted(wearer, field.coarsens or field.name)
+    labels = coarse_labels(field, fitted["label"]) if field.coarsens else fitted["label"]
+    fitted = fitted.select("id", predicted=labels)
+    is_cross_fitted, model = pl.col("id").is_in(fitted["id"].implode()), f"first_{field.name}"
     return (
         photos.select("id", "day", "time", "seconds", model=model, wearer=pl.lit(wearer.name))
         .join(fitted, "id", "left", maintain_order="left")
@@ -65,18 +71,18 @@ def study_spelling(in_study: pl.Series, given: pl.Series, field: str) -> dict[st
     return {label: preferred.get(shared, shared) for label, shared in common.items()}
 
 
-def _worn_photos(store: Store, wearer: Wearer, place: Path, kind: str) -> pl.DataFrame:
-    timeline = read_timeline_columns(place, ["id", "day", "time", "seconds", f"first_{kind}"])
-    return with_predictions(store, wearer, timeline.filter(pl.col("seconds") > 0), kind)
+def _worn_photos(store: Store, wearer: Wearer, place: Path, field: Field) -> pl.DataFrame:
+    timeline = read_timeline_columns(place, ["id", "day", "time", "seconds", f"first_{field.name}"])
+    return with_predictions(store, wearer, timeline.filter(pl.col("seconds") > 0), field)
 
 
 def _with_answers(
-    store: Store, photos: pl.DataFrame, answers: pl.DataFrame, kind: str
+    store: Store, photos: pl.DataFrame, answers: pl.DataFrame, field: Field
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The photos with their chances, and their answers, in one spelling."""
-    answers = answers.join(photos, "id", "semi")
+    answers = answers.filter(field=field.name).join(photos, "id", "semi")
     given = pl.concat([answers["label"], photos["predicted"].unique()])
-    spelling = study_spelling(photos["model"], given, kind)
+    spelling = study_spelling(photos["model"], given, field.name)
     photos = photos.with_columns(pl.col("model", "predicted").replace(spelling))
     photos = survey.with_chances(photos, answers["id"], store.state.draw_rates)
     return photos, answers.with_columns(pl.col("label").replace(spelling))
