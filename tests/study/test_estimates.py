@@ -95,7 +95,7 @@ def test_a_sheet_replaces_no_file_and_can_be_written_again(rows, tmp_path):
         rows.codes.sample(30, out=tmp_path / "sheet.csv")
     more = rows.codes.sample(20)
     assert rows.codes.sample(0).equals(pl.concat([first, more]))
-    assert rows.codes.sample(5000).height == 4 * 361 - 50
+    assert rows.codes.sample(10**30).height == 4 * 361 - 50
     with pytest.raises(InputError, match="Every photo is in the sample"):
         rows.codes.sample(1)
 

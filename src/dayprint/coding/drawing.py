@@ -34,7 +34,7 @@ def draw_sample(store: Store, size: int, names: list[str], seed: int | None) -> 
     if not any(part.height for part in each):
         raise InputError("The study has no labelled photo with worn time to draw from.")
     photos, asked = pl.concat(each), store.draws.questions().filter(pl.col("field").is_in(names))
-    if size:
+    if size := min(size, photos.height):
         photos = _with_enough_drawn(store, photos, asked, size, names, seed)
         drawn = photos.drop_nulls("round").sort("turn")
         asked = pl.concat(
