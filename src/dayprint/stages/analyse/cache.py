@@ -93,13 +93,9 @@ def read_tables(store: Store, places: list[Path]) -> Tables:
     return tables | cohort_tables(store, tables.__getitem__)
 
 
-def read_timeline_columns(place: Path, columns: list[str]) -> pl.DataFrame:
-    return _read(place, "timeline", columns)
-
-
-def read_analysed_timeline(place: Path) -> pl.DataFrame:
+def read_analysed_timeline(place: Path, columns: list[str] | None = None) -> pl.DataFrame:
     """With meals named, and each photo's event, slot and pattern."""
-    return _read(place, "timeline")
+    return _read(place, "timeline", columns)
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:

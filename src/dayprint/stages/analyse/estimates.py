@@ -11,7 +11,7 @@ import polars as pl
 from dayprint import sources, survey
 from dayprint.fields import Field
 from dayprint.schema import Tables
-from dayprint.stages.analyse.cache import read_table, read_timeline_columns
+from dayprint.stages.analyse.cache import read_analysed_timeline, read_table
 from dayprint.stages.analyse.design import design_of_days
 from dayprint.stages.read.meanings import coarse_labels, with_coarse_answers
 from dayprint.store import Store, Wearer
@@ -72,7 +72,8 @@ def study_spelling(in_study: pl.Series, given: pl.Series, field: str) -> dict[st
 
 
 def _worn_photos(store: Store, wearer: Wearer, place: Path, field: Field) -> pl.DataFrame:
-    timeline = read_timeline_columns(place, ["id", "day", "time", "seconds", f"first_{field.name}"])
+    columns = ["id", "day", "time", "seconds", f"first_{field.name}"]
+    timeline = read_analysed_timeline(place, columns)
     return with_predictions(store, wearer, timeline.filter(pl.col("seconds") > 0), field)
 
 
