@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dayprint.fields import FIELDS
+from dayprint.sharing.epochs import EPOCHS
 from dayprint.stages.analyse import declared_tables
 
 PAGE = Path(__file__).parent.parent / "docs" / "tables.md"
@@ -34,7 +35,7 @@ Each run writes these to `tables/NAME.csv`, and `Study.table(NAME)` gives them a
 
 def reference():
     parts = [INTRODUCTION]
-    for name, table in declared_tables(FIELDS).items():
+    for name, table in (declared_tables(FIELDS) | {"epochs": EPOCHS}).items():
         rows = [
             f"| `{column}`{' †' if one.private else ''} | {one.kind} | {one.about} |"
             for column, one in table.columns.items()

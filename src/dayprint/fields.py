@@ -89,6 +89,7 @@ _TAKEN = {
         photos run seconds silhouette since slot slot_end slot_row slot_start slot_time
         start_minute stretch until view_number weight""",
     "columns of exports": "person person_a person_b study_day weekday",
+    "columns of epochs": "worn",
     "columns of searches and of the app": "event_heading scale score",
     "keywords of Study.correct": "keys self",
     # In a browser, an input hides the property of its form that has the same name.

@@ -18,7 +18,7 @@ from dayprint.fields import ACTIVITY, OBJECTS, SCENE
 from dayprint.pictures import Pixels
 from dayprint.progress import Progress
 from dayprint.search import Search, photo_filter
-from dayprint.sharing import export, originals
+from dayprint.sharing import epochs, export, originals
 from dayprint.sources import ClockKind, DateOrder
 from dayprint.stages import run
 from dayprint.stages.assign import require_people
@@ -394,6 +394,20 @@ class Study:
             return export.export(
                 store, Path(out), self._models, self._progress, thumbnails=thumbnails
             )
+
+    def epochs(
+        self, out: str | Path, *, seconds: int = 30, wearer: str | None = None, split: bool = False
+    ) -> Path:
+        """Write labels and company on a regular clock, and give the file's path. It is private.
+
+        Args:
+            out: A new .csv or .parquet file, or else a new or empty folder for `epochs.csv`.
+            seconds: The length of an epoch, which must divide an hour.
+            wearer: Whose; by default, everyone's.
+            split: Give an epoch in which anything changes a row for each part, not one label.
+        """
+        with self._workspace.writing() as store:
+            return epochs.write_epochs(store, Path(out), wearer, seconds, split, self._progress)
 
     def copy_photos(self, out: str | Path, *, wearer: str | None = None) -> int:
         """Copy a wearer's approved originals, look for them there from now on, and say how many.

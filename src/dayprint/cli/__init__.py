@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from dayprint import __version__
-from dayprint.cli import codes, explore, models, people, privacy, run
+from dayprint.cli import codes, epochs, explore, models, people, privacy, run
 from dayprint.cli.ulimit import work_within_ulimit
 from dayprint.errors import DayprintError
 from dayprint.memory import OutOfMemoryError, plain_memory_faults
@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (run, explore, privacy):
+for group in (run, explore, epochs, privacy):
     app.add_typer(group.app)
 for name, group in {"people": people, "codes": codes, "models": models}.items():
     app.add_typer(group.app, name=name)

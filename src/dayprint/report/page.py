@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dayprint.report import cautions, findings, habits, methods, people, words
+from dayprint.report.comparisons import comparison_blocks, time_use_across
 from dayprint.report.diagnostics import diagnose
 from dayprint.report.lanes import DayCharts
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
@@ -42,6 +43,8 @@ def render_report(
             sections=[_section(wearer) for wearer in wearers[:MOST_WEARERS]],
             folded=len(wearers) > MOST_UNFOLDED,
             profiles=ProfileCharts(wearers),
+            time_use=time_use_across(tables, provenance),
+            comparisons=comparison_blocks(tables, provenance),
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
             cautions=cautions.study_cautions(tables, provenance),
             face_models=provenance["face_detector"] and methods.face_models(provenance),

@@ -6,7 +6,15 @@
 
 from dayprint.routines.analysis import find_routines
 from dayprint.routines.days.events import view_change
+from dayprint.routines.days.time_use import timed_label
 from dayprint.routines.settings import RoutineSettings
 from dayprint.routines.tables import TABLES, declare_tables
 
-__all__ = ["TABLES", "RoutineSettings", "declare_tables", "find_routines", "view_change"]
+__all__ = [
+    "TABLES",
+    "RoutineSettings",
+    "declare_tables",
+    "find_routines",
+    "timed_label",
+    "view_change",
+]

@@ -4,7 +4,7 @@
 `describe_social` gives the tables, with those of `together/`.
 """
 
-from dayprint.social.describe import describe_social, in_company
+from dayprint.social.describe import describe_social, in_company, time_by_company
 from dayprint.social.identity.conflicts import Conflicts, find_conflicts
 from dayprint.social.identity.decisions import (
     KEPT,
@@ -56,6 +56,7 @@ __all__ = [
     "split_person",
     "suggest_merges",
     "tell_apart",
+    "time_by_company",
     "undone_with",
     "with_true_groups",
     "without_faces",

@@ -28,6 +28,20 @@ def in_company(
     return in_a_spell | photos["id"].is_in(found.guessed.implode())
 
 
+def time_by_company(
+    photos: pl.DataFrame,
+    faces: pl.DataFrame | None,
+    people: People | None,
+    settings: SocialSettings,
+) -> pl.DataFrame:
+    """The worn time in which company could be seen: `since`, `until`, `in_company`, `people`."""
+    found = find_company(photos, faces, people, settings)
+    pieces = cut_worn_time(found.photos.filter("known"), found.spells)
+    return pieces.select(
+        since="from", until="to", in_company=pl.col("people").ne_missing(0), people="people"
+    )
+
+
 def describe_social(
     photos: pl.DataFrame,
     faces: pl.DataFrame | None = None,

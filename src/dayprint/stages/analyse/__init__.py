@@ -1,6 +1,7 @@
 """Stage 5: each wearer's routines and social life, kept in the cache until they are out of date."""
 
 from dayprint.stages.analyse.cache import (
+    analysed_timeline,
     earlier_locations,
     locations,
     read_table,
@@ -10,11 +11,13 @@ from dayprint.stages.analyse.cache import (
 )
 from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.design import design_of_days
+from dayprint.stages.analyse.meals import seen_in
 from dayprint.stages.analyse.person_days import check_design_columns
 from dayprint.stages.analyse.tables import declared_tables
 
 __all__ = [
     "COHORT_TABLES",
+    "analysed_timeline",
     "check_design_columns",
     "cohort_tables",
     "declared_tables",
@@ -24,5 +27,6 @@ __all__ = [
     "read_table",
     "read_tables",
     "refresh",
+    "seen_in",
     "write_parquet",
 ]

@@ -84,6 +84,11 @@ def read_tables(store: Store, places: list[Path]) -> Tables:
     return tables | cohort_tables(store, tables.__getitem__)
 
 
+def analysed_timeline(place: Path) -> pl.DataFrame:
+    """With the labels that the tables have."""
+    return _read(place, "timeline")
+
+
 def write_parquet(table: pl.DataFrame, path: Path) -> None:
     # Through memory, since Polars reports a full disk as a malformed file and not as an OSError.
     table.write_parquet(buffer := io.BytesIO())

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
@@ -13,7 +13,7 @@ def write_json(record: dict[str, Any], path: Path) -> None:
     path.write_text(json.dumps(record, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
 
-def write_csv(table: pl.DataFrame, path: Path) -> None:
+def write_csv(table: pl.DataFrame, path: Path | IO[bytes], *, header: bool = True) -> None:
     text = pl.selectors.string() - pl.selectors.by_name("utc_offset", require_all=False)
     (
         table.lazy()
@@ -26,5 +26,5 @@ def write_csv(table: pl.DataFrame, path: Path) -> None:
             pl.col(pl.Float64).round_sig_figs(9),
         )
         .collect(engine="in-memory")
-        .write_csv(path)
+        .write_csv(path, include_header=header)
     )
