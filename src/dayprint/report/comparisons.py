@@ -134,7 +134,7 @@ def _line(line: Row, among: list[Row]) -> Row:
     ends = ("difference", "low", "high")
     alike = [one for one in among if one["unit"] == line["unit"]]
     reach = max(abs(one[end] or 0) for one in alike for end in ends) or 1
-    drawn = {end: round(50 + 48 * (line[end] or 0) / reach, 1) for end in ends}
+    drawn = {end: round(50 + 46 * (line[end] or 0) / reach, 1) for end in ends}
     has_interval, unit = line["low"] is not None, line["unit"]
     interval = f"{_amount(line['low'], unit, '+')} to {_amount(line['high'], unit, '+')}"
     return {

@@ -49,6 +49,12 @@ def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
         sentences.append(_routines(settings))
     if tables["social"]["days"].count():
         sentences += _social(tables, provenance)
+    if tables["comparisons"]["low"].count():
+        sentences.append(
+            "Exploratory comparisons were of wearers' mean valid days, paired where wearers were "
+            "on both sides, with 95% intervals from Student's t, widened away from zero by a "
+            "bootstrap-t over wearers, and not adjusted for their number."
+        )
     return " ".join(sentences)
 
 
