@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.progress import Progress
+from dayprint.report import Figures, render_report
 from dayprint.schema import Table, Tables
 from dayprint.sharing.blurring import blurred_thumbnails
 from dayprint.sharing.design import stand_ins, with_every_column, with_stand_ins
@@ -25,8 +26,6 @@ def export(
     store: Store, out: Path, models: ModelFiles, progress: Progress, *, thumbnails: bool
 ) -> dict[str, str]:
     """Write the copy, and give each wearer's pseudonym, which is not written anywhere in it."""
-    from dayprint.report import render_report
-
     fields, aliases = store.state.fields, _wearer_aliases(store)
     real = read_tables(store, refresh(store, progress))
     hidden = stand_ins(real, store.state.settings.compare.columns)
@@ -39,7 +38,9 @@ def export(
         _write_tables(tables, declared, folder / files.TABLES, hour)
         write_json(record, folder / files.TABLES / files.PROVENANCE)
         picture = blurred_thumbnails(store, models, folder) if thumbnails else lambda _: None
-        page = render_report(tables, record, thumbnail=picture, shared=True)
+        figures = Figures(simulated=record["simulated"])
+        page = render_report(tables, record, thumbnail=picture, shared=True, figures=figures)
+        figures.write(folder / files.FIGURES)
         (folder / files.REPORT).write_text(page, "utf-8")
     for column, values in hidden.items():
         if values:
