@@ -211,7 +211,9 @@ def test_the_report_says_what_the_table_has(trial, page):
     assert "TV 2.0 min 17 min +15 min +13 to +1" in text
     assert "Phase: post against pre 10 wearers, paired" in text
     assert "Weekends against weekdays" in text
-    assert "TV 10 min" in " ".join(page.locator("#cohort .across").inner_text().split())
+    means = page.locator("#cohort .across .value").all_text_contents()
+    assert means == ["4\xa0h", "10\xa0min"]  # TV is 9.5, with the day that had none.
+    assert (trial.folder / "figures" / "all-wearers_Phase-post-against-pre.svg").exists()
 
 
 def test_an_export_has_the_same_numbers_and_unique_ids(trial, tmp_path):

@@ -1,20 +1,22 @@
-"""The main rows of `comparisons`, and time use across wearers."""
+"""The main rows of `comparisons`, as tables and figures."""
 
 from typing import Any
 
 import polars as pl
 
 from dayprint.comparisons import FEWEST_WEARERS
-from dayprint.fields import ACTIVITY, PLACE, SETTING, names, own, with_own
 from dayprint.report import words
+from dayprint.report.figures import Drawing, Figures, style
+from dayprint.report.figures.bars import Dot, draw_dots
+from dayprint.report.plots import Axis, round_up
+from dayprint.report.profiles import EVERYONE
 from dayprint.report.results import Row
+from dayprint.report.time_use_across import kinds_of
 from dayprint.routines.words import capitalised
 from dayprint.schema import Tables
 
 _MOST_PAIRS = 6
 """Shown for one column, which is all those of four groups."""
-_MOST_LABELS = 8
-_KINDS = {ACTIVITY.name: "Activities", SETTING.name: "Indoors and out", PLACE.name: "Places"}
 _SOCIAL = {
     "minutes_company": "Time in company",
     "share_company": "Time in company",
@@ -22,92 +24,47 @@ _SOCIAL = {
     "people": "People met",
     "interactions": "Interactions",
 }
+_AFTER_A_MEAN = {"minutes": "\xa0min", "share": "%", "number": ""}
+_AFTER_A_DIFFERENCE = _AFTER_A_MEAN | {"share": "\xa0points"}
 
 
-def comparison_blocks(tables: Tables, provenance: dict[str, Any]) -> list[Row]:
+def comparison_blocks(tables: Tables, provenance: dict[str, Any], figures: Figures) -> list[Row]:
     """One for each two values that are set against each other, with the measures that are shown.
 
     Those are chosen by how much time they fill, and never by how they came out.
     """
-    shown = _shown_measures(tables, provenance)
+    unit = provenance["settings"]["compare_as"]
+    shown = _shown_measures(tables, provenance, unit)
     pair = pl.struct("first", "second").rle_id().over("by")
     rows = tables["comparisons"].with_columns(pair=pair, pairs=(pair.max() + 1).over("by"))
-    rows = rows.filter(pl.col("pair") < _MOST_PAIRS)
     blocks = []
-    for theirs in rows.partition_by("by", "pair"):
+    for theirs in rows.filter(pl.col("pair") < _MOST_PAIRS).partition_by("by", "pair"):
         by_measure = {row["measure"]: row for row in theirs.iter_rows(named=True)}
         lines = [one | by_measure[one["measure"]] for one in shown if one["measure"] in by_measure]
-        worn = lines[0]
+        worn, certain = lines[0], [line for line in lines if line["low"] is not None]
+        drawn = [line for line in certain if line["unit"] == unit]
         is_last_shown = worn["pair"] == _MOST_PAIRS - 1
         blocks.append(
             worn
             | {
                 "title": _title(worn),
                 "wearers": _wearers(worn),
-                "lines": [_line(line, lines) for line in lines],
-                "has_intervals": any(line["low"] is not None for line in lines),
+                "lines": [_in_words(line, _wearers(worn)) for line in lines],
+                "has_intervals": bool(certain),
+                "drawing": _draw(drawn, figures) if drawn else None,
                 "left_out": worn["pairs"] - _MOST_PAIRS if is_last_shown else 0,
             }
         )
     return blocks
 
 
-def time_use_across(tables: Tables, provenance: dict[str, Any]) -> list[Row]:
-    """For each kind: its largest labels, each with every wearer's minutes on their average day."""
-    measures = tables["measures"].filter(unit="minutes")
-    uses = []
-    for kind, title in _kinds(provenance).items():
-        of_kind = measures.filter(kind=kind)
-        means = _wearers_means(tables, of_kind["measure"].to_list()).drop_nulls()
-        labels: list[Row] = [
-            {
-                "name": words.label(label),
-                "mean": means[measure].mean(),
-                "dots": means.select("wearer", measure).rows(),
-            }
-            for measure, label in _largest(means, of_kind)
-        ]
-        if labels:
-            end = max(minutes for label in labels for _, minutes in label["dots"])
-            others = sum(bool(column.any()) for column in means.drop("wearer") > 0) - len(labels)
-            uses.append(
-                {
-                    "title": title,
-                    "labels": labels,
-                    "end": end,
-                    "wearers": means.height,
-                    "others": others,
-                }
-            )
-    return uses
-
-
-def _kinds(provenance: dict[str, Any]) -> dict[str, str]:
-    fields = names(own(with_own(provenance["fields"])))
-    return _KINDS | {name: capitalised(words.label(name)) for name in fields}
-
-
-def _wearers_means(tables: Tables, measures: list[str]) -> pl.DataFrame:
-    valid = tables["person_days"].filter("valid").select("wearer", *measures)
-    return valid.group_by("wearer", maintain_order=True).mean()
-
-
-def _largest(means: pl.DataFrame, measures: pl.DataFrame) -> list[tuple[str, str | None]]:
-    labelled = measures.select("measure", "label").rows()
-    totals = {measure: round(float(means[measure].sum()), 6) for measure, _ in labelled}
-    in_order = sorted((one for one in labelled if totals[one[0]]), key=lambda one: -totals[one[0]])
-    return in_order[:_MOST_LABELS]
-
-
-def _shown_measures(tables: Tables, provenance: dict[str, Any]) -> list[Row]:
-    measures = tables["measures"].filter("compared", pl.col("unit") != "bouts")
-    units = dict(measures.select("measure", "unit").iter_rows())
+def _shown_measures(tables: Tables, provenance: dict[str, Any], unit: str) -> list[Row]:
+    units = dict(tables["measures"].filter("compared").select("measure", "unit").iter_rows())
     shown = [("minutes_worn", "", "Worn time")]
-    for kind, title in _kinds(provenance).items():
-        of_kind = measures.filter(kind=kind)
-        largest = _largest(_wearers_means(tables, of_kind["measure"].to_list()), of_kind)
-        shown += [(measure, title, words.label(label)) for measure, label in largest]
-    shown += [(measure, "Company", name) for measure, name in _SOCIAL.items()]
+    for kind in kinds_of(tables, provenance, unit):
+        shown += [(measure, kind.title, label) for measure, label in kind.largest.items()]
+    social = _SOCIAL | ({"share_alone": "Time alone"} if unit == "share" else {})
+    shown += [(measure, "Company", name) for measure, name in social.items()]
     return [
         {"measure": measure, "heading": heading, "name": name, "unit": units[measure]}
         for measure, heading, name in shown
@@ -129,31 +86,51 @@ def _wearers(row: Row) -> str:
     return f"{second:,} against {words.count(first, 'wearer')}"
 
 
-def _line(line: Row, among: list[Row]) -> Row:
-    """In words, with where it is drawn from 0 to 100. Measures in one unit share a scale."""
-    ends = ("difference", "low", "high")
-    alike = [one for one in among if one["unit"] == line["unit"]]
-    reach = max(abs(one[end] or 0) for one in alike for end in ends) or 1
-    drawn = {end: round(50 + 46 * (line[end] or 0) / reach, 1) for end in ends}
-    has_interval, unit = line["low"] is not None, line["unit"]
-    interval = f"{_amount(line['low'], unit, '+')} to {_amount(line['high'], unit, '+')}"
-    return {
-        "heading": line["heading"],
-        "name": line["name"],
-        "wearers": "" if _wearers(line) == _wearers(among[0]) else _wearers(line),
-        "first": _amount(line["mean_first"], unit) + _UNITS[unit][0],
-        "second": _amount(line["mean_second"], unit) + _UNITS[unit][0],
-        "difference": _amount(line["difference"], unit, "+") + _UNITS[unit][1],
-        "interval": interval if has_interval else f"under {FEWEST_WEARERS} wearers",
-        "drawn": drawn if has_interval else None,
+def _in_words(line: Row, usual_wearers: str) -> Row:
+    unit = line["unit"]
+    return line | {
+        "wearers": "" if _wearers(line) == usual_wearers else _wearers(line),
+        "first": _amount(line["mean_first"], unit) + _AFTER_A_MEAN[unit],
+        "second": _amount(line["mean_second"], unit) + _AFTER_A_MEAN[unit],
+        "difference": _difference(line["difference"], unit),
+        "interval": _interval(line),
     }
 
 
-_UNITS = {"minutes": ("\xa0min", "\xa0min"), "share": ("%", "\xa0points"), "number": ("", "")}
-"""After a mean, and after a difference."""
+def _draw(lines: list[Row], figures: Figures) -> Drawing:
+    """`lines` have one unit, and intervals."""
+    row, unit = lines[0], lines[0]["unit"]
+    names = [line["name"] for line in lines]
+    dots = [
+        Dot(
+            name if names.count(name) == 1 else f"{name} ({line['heading'].lower()})",
+            line["difference"],
+            _difference(line["difference"], unit),
+            line["low"],
+            line["high"],
+            tip=_interval(line),
+        )
+        for name, line in zip(names, lines, strict=True)
+    ]
+    end = round_up(max(max(-line["low"], line["high"]) for line in lines))
+    drawing = figures.begin(EVERYONE, _title(row), _title(row), style.NARROW)
+    draw_dots(drawing, dots, Axis(-end, end), (_amount(-end, unit), _amount(end, unit, "+")))
+    drawing.caption(_title(row))
+    drawing.caption("Differences a day, with exploratory 95% intervals")
+    return drawing
 
 
-def _amount(value: float | None, unit: str, plus: str = "") -> str:
-    value = (value or 0) * (100 if unit == "share" else 1)
+def _interval(line: Row) -> str:
+    if line["low"] is None:
+        return f"under {FEWEST_WEARERS} wearers"
+    return " to ".join(_amount(line[end], line["unit"], "+") for end in ("low", "high"))
+
+
+def _difference(value: float, unit: str) -> str:
+    return _amount(value, unit, "+") + _AFTER_A_DIFFERENCE[unit]
+
+
+def _amount(value: float, unit: str, plus: str = "") -> str:
+    value *= 100 if unit == "share" else 1
     text = words.number(value, 0 if unit == "minutes" and abs(value) >= 10 else 1)
     return plus + text if round(value, 1) > 0 else text

@@ -7,11 +7,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dayprint.report import cautions, findings, habits, methods, people, words
 from dayprint.report.charts import WearerCharts
-from dayprint.report.comparisons import comparison_blocks, time_use_across
+from dayprint.report.comparisons import comparison_blocks
 from dayprint.report.diagnostics import diagnose
 from dayprint.report.figures import Figures, style
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
 from dayprint.report.results import Row, Thumbnail, WearerResults, split_wearers
+from dayprint.report.time_use_across import time_use_across
 from dayprint.schema import Tables
 
 MOST_UNFOLDED = 8
@@ -43,8 +44,8 @@ def render_report(
             wearers=wearers,
             sections=[_section(wearer, figures) for wearer in wearers[:MOST_WEARERS]],
             folded=len(wearers) > MOST_UNFOLDED,
-            time_use=time_use_across(tables, provenance),
-            comparisons=comparison_blocks(tables, provenance),
+            time_use=time_use_across(tables, provenance, figures) if len(wearers) > 1 else [],
+            comparisons=comparison_blocks(tables, provenance, figures),
             profiles=ProfileCharts(wearers, figures),
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
             cautions=cautions.study_cautions(tables, provenance),
