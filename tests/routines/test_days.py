@@ -83,7 +83,7 @@ def test_an_unusual_day_is_explained_but_a_weekend_or_a_short_day_is_not_unusual
 def test_time_use_adds_up_to_worn_time():
     rows = diary([[(8, 9, "a"), (9, 9.5, None), (9.5, 10, "b")]]).with_columns(span=120.0)
     use = analyse(rows.with_columns(scene=pl.lit("kitchen")))["time_use"]
-    assert use.drop("day").rows() == [
+    assert use.drop("day", "bouts").rows() == [
         ("activity", "a", 60),
         ("activity", "b", 30),
         ("activity", None, 30),

@@ -63,6 +63,8 @@ def test_format_1_is_read_as_events_unless_it_was_erased(tmp_path):
 def test_format_2_keeps_its_own_field_and_what_it_saw_of_a_closed_range(tmp_path):
     study = stored(2, tmp_path)
     assert study.table("photos", wearer="a")["posture"].to_list()[0] == "sitting"
+    assert study.table("person_days", wearer="a")["posture_sitting"][0] > 0
+    assert ",sitting\n" in study.epochs(tmp_path.with_suffix(".csv"), wearer="a").read_text()
     assert study.closed_ranges(wearer="b")["hours_unseen"].to_list() == [24]
 
 

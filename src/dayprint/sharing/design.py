@@ -7,6 +7,7 @@ from itertools import count
 import polars as pl
 
 from dayprint.schema import Column, Table, Tables
+from dayprint.stages.analyse import find_comparisons
 from dayprint.text import DATE, MONTH, folded
 
 _YEAR_OR_MONTH = re.compile(rf"(?<!\d)(19|20)\d\d(?!\d)|\b{MONTH}\b", re.IGNORECASE)
@@ -17,7 +18,7 @@ StandIns = dict[str, dict[str, str]]
 """By design column, what an export shows in place of each value that it must not."""
 
 
-def stand_ins(tables: Tables, columns: Sequence[str]) -> StandIns:
+def stand_ins(tables: Tables, columns: Sequence[str], aliases: dict[str, str]) -> StandIns:
     """For each value that holds a date, or the name of a wearer or of a person."""
     people = tables["people"]
     names = [*tables["routine_summary"]["wearer"], *people["person"], *people["name"].drop_nulls()]
@@ -28,10 +29,10 @@ def stand_ins(tables: Tables, columns: Sequence[str]) -> StandIns:
         has_name = any(name in words for name in names if name.strip())
         return has_name or bool(DATE.search(value) or _YEAR_OR_MONTH.search(words))
 
-    found = {}
+    # Numbered as they began, since the order of the real names would hint at them.
+    days, found = tables["person_days"].sort("day", pl.col("wearer").replace(aliases)), {}
     for column in columns:
-        # Numbered as they began, since the order of the real names would hint at them.
-        values = tables["person_days"].sort("day")[column].drop_nulls().unique(maintain_order=True)
+        values = days[column].drop_nulls().unique(maintain_order=True)
         taken = set(values)
         free = (name for number in count(1) if (name := f"level {number}") not in taken)
         found[column] = {value: next(free) for value in values if tells(value)}
@@ -39,14 +40,12 @@ def stand_ins(tables: Tables, columns: Sequence[str]) -> StandIns:
 
 
 def with_stand_ins(tables: Tables, found: StandIns) -> Tables:
-    days, comparisons = tables["person_days"], tables["comparisons"]
-    for column, values in found.items():
-        days = days.with_columns(pl.col(column).replace(values))
-        comparisons = comparisons.with_columns(
-            pl.when(by=column).then(pl.col(side).replace(values)).otherwise(side).alias(side)
-            for side in ("first", "second")
-        )
-    return tables | {"person_days": days, "comparisons": comparisons}
+    if not any(found.values()):
+        return tables
+    shown = (pl.col(column).replace(values) for column, values in found.items())
+    tables = tables | {"person_days": tables["person_days"].with_columns(shown)}
+    # Anew, since which value comes first would hint at the real ones.
+    return tables | {"comparisons": find_comparisons(tables, list(found))}
 
 
 def with_every_column(declared: Table, tables: Tables) -> Table:

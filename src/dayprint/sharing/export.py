@@ -28,7 +28,7 @@ def export(
     """Write the copy, and give each wearer's pseudonym, which is not written anywhere in it."""
     fields, aliases = store.state.fields, _wearer_aliases(store)
     real = read_tables(store, refresh(store, progress))
-    hidden = stand_ins(real, store.state.settings.compare.columns)
+    hidden = stand_ins(real, store.state.settings.compare.columns, aliases)
     real, declared = with_stand_ins(real, hidden), dict(declared_tables(fields))
     declared["person_days"] = with_every_column(declared["person_days"], real)
     tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)

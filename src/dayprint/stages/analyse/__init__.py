@@ -9,7 +9,7 @@ from dayprint.stages.analyse.cache import (
     refresh,
     write_parquet,
 )
-from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
+from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables, find_comparisons
 from dayprint.stages.analyse.design import design_of_days
 from dayprint.stages.analyse.meals import seen_in
 from dayprint.stages.analyse.person_days import check_design_columns
@@ -23,6 +23,7 @@ __all__ = [
     "declared_tables",
     "design_of_days",
     "earlier_locations",
+    "find_comparisons",
     "locations",
     "read_table",
     "read_tables",

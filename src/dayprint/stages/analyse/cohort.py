@@ -22,10 +22,11 @@ def cohort_tables(
     tables = build_person_days(days, design, read("time_use"), store.state.fields, settings)
     if wearer is not None:
         tables["person_days"] = tables["person_days"].filter(wearer=store.wearers.one(wearer).name)
-    return tables | {"comparisons": _comparisons(tables, settings.compare.columns)}
+    return tables | {"comparisons": find_comparisons(tables, settings.compare.columns)}
 
 
-def _comparisons(tables: Tables, design_columns: Sequence[str]) -> pl.DataFrame:
+def find_comparisons(tables: Tables, design_columns: Sequence[str]) -> pl.DataFrame:
+    """From `person_days` and `measures`."""
     compared = tables["measures"].filter("compared")
     of_company = pl.col(compared.filter(kind="social")["measure"])
     days = tables["person_days"].filter("valid")
