@@ -85,6 +85,16 @@ def test_zero_is_not_the_same_as_never_recorded(run):
     assert study.table("comparisons")["measure"].to_list() == ["minutes_worn"]
 
 
+def test_a_day_in_places_of_one_s_own_still_counts_for_the_setting(tmp_path):
+    (diary := tmp_path / "diary.csv").write_text(
+        "start,end,scene\n2026-03-02 09:00,2026-03-02 10:00,kitchen\n"
+        "2026-03-03 09:00,2026-03-03 10:00,at gran's\n"
+    )
+    (study := Study(tmp_path / "study")).run(diary)
+    days = study.table("person_days")
+    assert days.select("setting_indoor", "setting_unlabelled").rows() == [(60, 0), (0, 60)]
+
+
 def test_labels_whose_names_collide_keep_their_own_columns(run):
     labels = [
         "bus/train",

@@ -7,7 +7,7 @@ import polars as pl
 
 from dayprint import social, sources
 from dayprint.errors import InputError
-from dayprint.fields import Fields, names
+from dayprint.fields import PLACE, SETTING, Fields, names
 from dayprint.schema import Column, Table, Tables
 from dayprint.settings import Settings
 from dayprint.text import as_column_name
@@ -111,7 +111,7 @@ def build_person_days(
     worn = _Measure("minutes_worn", "worn", None, "minutes", True, "Worn time.")
     measures, taken = [worn, *_social_measures(as_share)], {*_FIXED, *rows.columns}
     for kind in names(fields):
-        uses = _in_one_spelling(time_use.filter(kind=kind), kind)
+        uses = _where_recorded(time_use, kind)
         theirs = _label_measures(uses, kind, taken, as_share)
         rows = rows.hstack(_label_columns(rows, uses, theirs))
         measures += theirs
@@ -137,11 +137,14 @@ def _social_measures(as_share: bool) -> list[_Measure]:
     ]
 
 
-def _in_one_spelling(uses: pl.DataFrame, kind: str) -> pl.DataFrame:
-    """Only the days on which `kind` was recorded. Two wearers may spell one label differently."""
+def _where_recorded(time_use: pl.DataFrame, kind: str) -> pl.DataFrame:
+    """The rows of `kind` on the days that have any such label, in one spelling for all wearers."""
+    # Both come from the scene, so a day of scenes that have no setting was still recorded.
+    shown_by = PLACE.name if kind == SETTING.name else kind
+    recorded = time_use.filter(kind=shown_by).drop_nulls("label")
+    uses = time_use.filter(kind=kind).join(recorded, ["wearer", "day"], "semi")
     spelling = sources.unify_labels(uses["label"].drop_nulls().unique(), kind)
-    was_recorded = pl.col("label").count().over("wearer", "day") > 0
-    return uses.filter(was_recorded).with_columns(pl.col("label").replace(spelling))
+    return uses.with_columns(pl.col("label").replace(spelling))
 
 
 def _label_measures(
