@@ -35,7 +35,7 @@ def export(
     fields, aliases = store.state.fields, _wearer_aliases(store)
     places = refresh(store, progress)
     real = read_tables(store, places) | estimate_tables(store, store.wearers.all(), places)
-    hidden = stand_ins(real, store.state.settings.compare.columns)
+    hidden = stand_ins(real, store.state.settings.compare.columns, aliases)
     real, declared = with_stand_ins(real, hidden), dict(declared_tables(fields))
     declared["person_days"] = with_every_column(declared["person_days"], real)
     tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
