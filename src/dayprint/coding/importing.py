@@ -8,7 +8,7 @@ import polars as pl
 from dayprint.coding.labels import codable, labels_of, probably_meant, spelled_as_known
 from dayprint.coding.sheets import Laid, Reading, lay_codes
 from dayprint.errors import InputError
-from dayprint.fields import Field, is_not_observed
+from dayprint.fields import ACTIVITY, Field, is_not_observed
 from dayprint.store import Store, Wearer, Which
 from dayprint.text import checked_name, counted, folded, some_of
 from dayprint.timeline import OXFORD_EXPORT
@@ -45,9 +45,7 @@ def import_codes(
     """Only `field` is taken, if one is given. An empty cell leaves what the study has."""
     coder = None if coder is None else _coder_called(store, coder)
     known = codable(store)
-    wanted = (
-        (field,) if field else tuple(sorted(known.values(), key=lambda one: one.name != "activity"))
-    )
+    wanted = (field,) if field else (ACTIVITY, *(one for one in known.values() if one != ACTIVITY))
     laid = lay_codes(store, path, wanted, how)
     notes = laid.notes(path.name)
     if not laid.rows:

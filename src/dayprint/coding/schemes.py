@@ -86,10 +86,16 @@ def _use_dictionary(
         raise InputError("One dictionary cannot build on another. Map the finest codes in each.")
     store.schemes.declare_dictionary(field.name, fine.name, dictionary.coarse)
     _label_photos(store, field, None)
+    notes = _about_unmapped(store, field_called(store, field.name), fine)
+    if disputed := [f"{code!r} as {dictionary.coarse[code]!r}" for code in dictionary.disputed]:
+        notes.append(f"Mapped in two ways, of which the first holds: {some_of(disputed)}.")
+    return notes
 
+
+def _about_unmapped(store: Store, field: Field, fine: Field) -> list[str]:
     each = [read_timeline(store, wearer)[fine.name] for wearer in store.wearers.all()]
     in_use = pl.concat([pl.Series(fine.name, [], pl.String), *each]).drop_nulls()
-    lacking = in_use.filter(coarse_labels(field_called(store, field.name), in_use).is_null())
+    lacking = in_use.filter(coarse_labels(field, in_use).is_null())
     if lacking.is_empty():
         return []
     commonest = lacking.value_counts().sort("count", fine.name, descending=[True, False])[fine.name]

@@ -121,6 +121,7 @@ def test_a_vocabulary_that_cannot_be_read_says_why(text, tmp_path):
         ("annotation,label:Effort,label:Posture\na,low,x", Dictionary(None, {"a": "x"})),
         ("code,label\n1,x\n2,x", Dictionary(None, {"1": "x", "2": "x"})),
         ("code,label\n1,x\n2,y", {"x": ["x"], "y": ["y"]}),
+        ("annotation,label\na b,x\nA  b,y", Dictionary(None, {"a b": "x"}, ("a b",))),
         ("Activity;Posture\nTV;sitting", Dictionary("activity", {"TV": "sitting"})),
     ],
 )
@@ -134,11 +135,10 @@ def test_a_scheme_as_people_write_it(text, content, expected):
         ("", "at least two"),
         ("sitting\nuncodeable", "at least two"),
         ("Haltung,Beschreibung\nsitzen,Tisch\nliegen,Bett", "no header row"),
-        ("annotation,label\na,x\nA,y", "to both 'x' and 'y'"),
         ("annotation,label:One,label:Two\na,x,y", "has the schemes One, Two"),
         ("".join(f"c{n}\n" for n in range(2001)), "up to 2,000"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_a_scheme_that_cannot_be_used_says_why(text, content, message):
     with pytest.raises(InputError, match=message):

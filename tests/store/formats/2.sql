@@ -33,7 +33,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T13:41:04Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T13:48:56Z','time',0);
 CREATE TABLE drawable (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     first_round INTEGER NOT NULL,

@@ -38,23 +38,23 @@ class Dictionary:
     """The field of the fine codes, if the file names it."""
     coarse: dict[str, str]
     """By fine code."""
+    disputed: tuple[str, ...] = ()
+    """The fine codes that a later row maps to another label, as in Oxford's own dictionary."""
 
 
 def read_scheme(path: Path, field: Field, others: Fields = ()) -> Vocabulary | Dictionary:
     """From a table, or a list of labels. A dictionary may head its fine codes with `others`."""
     of_fields = " ".join(headers_of(one) for one in given(FIELDS) if not one.is_list)
     # Oxford heads the columns of a dictionary with several schemes `label:Walmsley2020`.
-    own = f"label{header_key(field.name)} {headers_of(field)}"
+    chosen = f"label{header_key(field.name)}"
     spellings = {
-        "label": f"{own.split()[0]} {_LABEL} {own} {_COARSE} {of_fields} {ANNOTATION}",
+        "label": f"{chosen} {_LABEL} {headers_of(field)} {_COARSE} {of_fields} {ANNOTATION}",
         "description": _DESCRIPTION,
     }
     cells = _without_header(path, set(" ".join([*spellings.values(), _FINE]).split()))
     if cells is None:
-        fine = {one.name: header_key(one.name) for one in others} | {
-            ANNOTATION: _FINE,
-            _CODE: _CODE,
-        }
+        fine = {one.name: header_key(one.name) for one in others}
+        fine |= {ANNOTATION: _FINE, _CODE: _CODE}
         try:
             sheet = read_sheet(path, spellings | {f"of {name}": fine[name] for name in fine})
         except NoHeaderError:
@@ -88,16 +88,17 @@ def _vocabulary(path: Path, cells: pl.DataFrame, field: Field) -> Vocabulary:
 
 def _dictionary(path: Path, cells: pl.DataFrame, column: str, field: Field) -> Dictionary:
     coarse: dict[str, str] = {}
-    by_key: dict[str, str] = {}
-    for fine, label in zip(cells[column], _as_labels(cells["label"], field), strict=True):
-        if fine and label:
-            if (earlier := by_key.setdefault(label_key(fine), label)) != label:
-                raise InputError(f"{path.name} maps {fine!r} to both {earlier!r} and {label!r}.")
-            coarse[fine] = label
+    first_spelling: dict[str, str] = {}
+    disputed = []
+    for typed, label in zip(cells[column], _as_labels(cells["label"], field), strict=True):
+        if typed and label:
+            fine = first_spelling.setdefault(label_key(typed), typed)
+            if coarse.setdefault(fine, label) != label:
+                disputed.append(fine)
     if not coarse:
         raise InputError(f"{path.name} maps no code to a label.")
     of = column.removeprefix("of ")
-    return Dictionary(None if of in (ANNOTATION, _CODE) else of, coarse)
+    return Dictionary(None if of in (ANNOTATION, _CODE) else of, coarse, tuple(disputed))
 
 
 def _require_choice(path: Path, cells: pl.DataFrame, headers: list[str]) -> None:
