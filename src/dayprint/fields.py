@@ -79,11 +79,11 @@ _TAKEN = {
         utc_offset wearer""",
     "columns of stored photos": """
         approved camera change corrections face_models faces file frame height id key labels mark
-        modified orientation problem set_aside size source span stamp state stated_offset still
-        summer_shift time_source unusable width""",
+        modified orientation problem set_aside size skimmed source span stamp state stated_offset
+        still summer_shift time_source unusable width""",
     "columns while importing and forgetting": """
         begins code_row ends entry first index is_closed is_spared last name nth repeat row""",
-    "columns while reading a day": "basis confidence in_company person_near sitting",
+    "columns while reading a day": "basis confidence in_company person_near sitting stand_in",
     "columns while analysing": """
         day end_minute episode event instant labelled last_minute minute minutes pattern photo_id
         photos run seconds silhouette since slot slot_end slot_row slot_start slot_time

@@ -85,6 +85,7 @@ class Study:
         precision: str | None = None,
         device: str = "cpu",
         cluster: str | None = None,
+        quick: bool = False,
     ) -> Summary:
         """Add what is new, analyse, and write the tables and the report.
 
@@ -111,6 +112,7 @@ class Study:
             precision: "int8-merged", "int8" or "fp32". The first labelled photo fixes it.
             device: "cpu", "cuda", "intel-gpu" or "onnxruntime".
             cluster: The address of a Dask scheduler on which to label.
+            quick: Give the image model only some photos. A later run without it reads the rest.
         """
         options = SourceOptions.checked(
             wearer=wearer,
@@ -128,7 +130,7 @@ class Study:
             replace=replace,
             add=add,
         )
-        choice = ModelChoice(faces, precision, device)
+        choice = ModelChoice(faces, precision, device, quick)
         changes = {**(settings or {}), **({"method": routines} if routines else {})}
         # A study that this run would have begun is removed again if its source is refused.
         with self._workspace.writing(create=source is not None) as store:

@@ -206,7 +206,7 @@ def test_a_dry_run_says_what_would_go(study, run, tmp_path):
 def test_settings_outlast_an_interrupted_run(study, run, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(
-            "dayprint.stages.run.label_waiting", lambda *_: exec("raise KeyboardInterrupt")
+            "dayprint.stages.run.choose_models", lambda *_: exec("raise KeyboardInterrupt")
         )
         run(DIARY + "2026-03-02,09:00,09:30,TV\n", routines="dbscan", settings={"slot_minutes": 15})
     assert study.run().method == "dbscan"

@@ -40,6 +40,7 @@ def run(
     roster: Annotated[Path | None, _text("TABLE", "Who had the camera when, and where.")] = None,
     dry_run: Annotated[bool, _flag("--dry-run", "Show what would be read; store nothing.")] = False,
     review: Annotated[bool, _flag("--review", "Label nothing until the wearer signs off.")] = False,
+    quick: Annotated[bool, _flag("--quick", "Give the image model only some photos.")] = False,
     routines: Annotated[str | None, _text("robust|paper|dbscan", "How routines are found.")] = None,
     faces: Annotated[str | None, _text("MODE", "auto, sface, intel, basic, count or off.")] = None,
     set_: Annotated[
@@ -87,7 +88,7 @@ def run(
         "video_interval": video_interval,
     }
     how: dict[str, Any] = {"routines": routines, "faces": faces, "settings": _settings(set_ or [])}
-    how |= {"precision": precision, "device": device, "cluster": cluster}
+    how |= {"precision": precision, "device": device, "cluster": cluster, "quick": quick}
     while True:
         try:
             with opened(study, models) as opened_study:

@@ -98,7 +98,15 @@ def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
         precision = _PRECISIONS.get(provenance["precision"], f"{provenance['precision']} precision")
         model = provenance["models"].get("siglip", {}).get("from")
         labels = listed(parts, len(parts))
-        sentences.append(f"SigLIP 2 ({model}; {precision}) gave each usable photo {labels}.")
+        is_read = photos["read_by_model"]
+        which = f"{is_read.sum():,} of the {is_read.count():,} usable photos"
+        which = "each usable photo" if is_read.all() else which
+        sentences.append(f"SigLIP 2 ({model}; {precision}) gave {which} {labels}.")
+        if not is_read.all():
+            sentences.append(
+                "These were one in every three minutes, and more where an event or its boundary "
+                "was unsure; each other photo was represented by the nearest of them."
+            )
         if photos["confidence"].count():
             sentences.append(
                 "Each day was then read as a sequence of events, by a hidden Markov model over "

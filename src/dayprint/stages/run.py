@@ -12,8 +12,9 @@ from dayprint.progress import Progress
 from dayprint.stages import ingest
 from dayprint.stages.assign import assign_people
 from dayprint.stages.ingest import Imported, SourceOptions
-from dayprint.stages.label import choose_models, label_waiting, remember_choice
+from dayprint.stages.label import Labelling, choose_models, remember_choice
 from dayprint.stages.publish import finish_deletions, publish
+from dayprint.stages.quick import label_quickly, require_events
 from dayprint.stages.read import read_days
 from dayprint.stages.summaries import Preview, Summary, describe_import, summarise
 from dayprint.store import Source, Store
@@ -34,6 +35,8 @@ def begin(
         store.state.settings.changed(settings)  # A slip is refused before any work is done.
         imported = _ingest(store, source, options, progress)
         store.state.settings = store.state.settings.changed(settings)
+        if choice.is_quick:
+            require_events(store)
         remember_choice(store, choice)
     for note in imported.notes:
         progress.note(note)
@@ -50,7 +53,8 @@ def finish(
 ) -> Summary:
     finish_deletions(store)
     choose_models(store, models, choice)
-    labelled = label_waiting(store, models, choice.device, cluster, progress)
+    labelling = Labelling(store, models, choice.device, cluster, progress)
+    labelled = label_quickly(store, labelling) if choice.is_quick else labelling.do_waiting()
     read_days(store)
     assign_people(store)
     tables = publish(store, progress)  # It analyses first.

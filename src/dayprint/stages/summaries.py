@@ -59,7 +59,7 @@ def summarise(
     progress: Progress,
 ) -> Summary:
     missing, notes = _missing(store)
-    notes += _better_faces(store, models)
+    notes += _better_faces(store, models) + _left_unread(store, tables["photos"]["read_by_model"])
     for note in notes:
         progress.note(note)
     recipe = store.state.recipe
@@ -115,6 +115,15 @@ def _missing(store: Store) -> tuple[int, list[str]]:
     counts = [(wearer, len(missing_photos(store, wearer))) for wearer in store.wearers.all()]
     notes = [about_missing(wearer, count) for wearer, count in counts if count]
     return sum(count for _, count in counts), notes
+
+
+def _left_unread(store: Store, is_read: pl.Series) -> list[str]:
+    if is_read.all() or store.state.is_erased:
+        return []
+    return [
+        f"The image model has read {is_read.sum():,} of {is_read.count():,} photos, and search "
+        "covers only those. A run without --quick reads the rest."
+    ]
 
 
 def _better_faces(store: Store, models: ModelFiles) -> list[str]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dayprint.store.database import Part, listed
+from dayprint.vision.quality import SKETCH_SIZE
 
 
 class Embeddings(Part):
@@ -16,10 +17,12 @@ class Embeddings(Part):
 
     def sketches(self, ids: Iterable[int]) -> NDArray[np.uint8]:
         blobs = self._blobs("sketch", ids)
-        return np.frombuffer(b"".join(blobs), np.uint8).reshape(len(blobs), -1)
+        return np.frombuffer(b"".join(blobs), np.uint8).reshape(-1, SKETCH_SIZE, SKETCH_SIZE)
 
     def add(self, photo_id: int, embedding: bytes, sketch: bytes) -> None:
-        self._db.execute("INSERT INTO embeddings VALUES (?, ?, ?)", (photo_id, embedding, sketch))
+        """A skimmed photo's `embedding` is empty."""
+        row = photo_id, embedding, sketch
+        self._db.execute("INSERT OR REPLACE INTO embeddings VALUES (?, ?, ?)", row)
 
     def _blobs(self, column: str, ids: Iterable[int]) -> list[bytes]:
         rows = self._db.execute(

@@ -17,14 +17,14 @@ COLUMNS = {
     **dict.fromkeys(("id", "source", "size", "modified", "width", "height"), pl.Int64),
     **dict.fromkeys(("frame", "span", "change"), pl.Float64),
     **dict.fromkeys(("stated_offset", "summer_shift", "orientation", "faces"), pl.Int32),
-    **dict.fromkeys(("stamp_is_utc", "still", "approved"), pl.Boolean),
+    **dict.fromkeys(("stamp_is_utc", "still", "approved", "skimmed"), pl.Boolean),
     "stamp": TIME,
 }
 CLOCK = ("stamp", "stamp_is_utc", "stated_offset")
 """The columns from which a wall-clock time is derived."""
 _IN_STUDY = "set_aside IS NULL AND (problem IS NULL OR state = 'done')"
-_WITH_EMBEDDING = "EXISTS (SELECT 1 FROM embeddings WHERE embeddings.photo = id)"
-_EMBEDDED = f"set_aside IS NULL AND {_WITH_EMBEDDING}"
+_WITH_SKETCH = "EXISTS (SELECT 1 FROM embeddings WHERE embeddings.photo = id)"
+_SKETCHED = f"set_aside IS NULL AND {_WITH_SKETCH}"
 _SHARED_KEYS = "SELECT key FROM photos GROUP BY key HAVING count(*) > 1"
 
 
@@ -52,11 +52,14 @@ class Which(Enum):
     """Waiting for the wearer's review."""
     REVIEWABLE = f"{_IN_STUDY} AND state = 'held' AND width NOT NULL"
     """Held, and with a thumbnail that the wearer can be shown."""
-    EMBEDDED = _EMBEDDED
-    EVER_EMBEDDED = _WITH_EMBEDDING
+    SKETCHED = _SKETCHED
+    """Those from which a day is read: each is skimmed, or else embedded."""
+    SKIMMED = f"skimmed AND {_SKETCHED}"
+    EMBEDDED = f"NOT skimmed AND {_SKETCHED}"
+    EVER_EMBEDDED = f"NOT skimmed AND {_WITH_SKETCH}"
     """Also those that were set aside since, and may come back."""
-    NOT_COMPARED = f"change IS NULL AND {_EMBEDDED}"
-    """Embedded, but not yet compared with its neighbours."""
+    NOT_COMPARED = f"change IS NULL AND {_SKETCHED}"
+    """Sketched, but not yet compared with its neighbours."""
 
 
 class Photos(Part):
@@ -139,5 +142,5 @@ class Photos(Part):
         self._db.execute(f"DELETE FROM embeddings WHERE photo {AMONG}", ids)
         self._db.execute(f"DELETE FROM readings WHERE photo {AMONG}", ids)
         self._db.execute(f"DELETE FROM faces WHERE photo {AMONG}", ids)
-        unlabelled = "state = 'new', labels = '{}', change = NULL, width = NULL"
+        unlabelled = "state = 'new', labels = '{}', change = NULL, width = NULL, skimmed = 0"
         self._db.execute(f"UPDATE photos SET {unlabelled} WHERE id {AMONG}", ids)

@@ -9,7 +9,8 @@ from typing import Any, Literal
 class Job:
     id: int
     key: str
-    task: Literal["thumbnail", "label", "faces"]
+    task: Literal["thumbnail", "label", "skim", "read", "faces"]
+    """To `label` is to `skim`, which does all but run the image model, and then to `read`."""
     path: Path
     size: int
     orientation: int | None = None
@@ -27,6 +28,6 @@ class Result:
     unusable: str | None = None
     labels: dict[str, str | list[str]] = field(default_factory=dict)
     """By field."""
-    embedding: bytes | None = None
+    embedding: bytes = b""
     sketch: bytes = b""
     faces: list[dict[str, Any]] | None = None

@@ -43,24 +43,27 @@ class Labeller:
     def _process(self, job: Job, picture: Picture) -> Result:
         result = Result(job, size=(picture.width, picture.height))
         square = shrink(picture.pixels)  # One reduction serves all but the faces.
-        if job.task != "faces":
+        if job.task in ("thumbnail", "label", "skim"):
             result.thumbnail = as_jpeg(square, thumbnail_size(picture))
         if job.task == "thumbnail" or self.recipe is None:
             return result
-        with_windows = None
-        if job.task == "label":
+        if job.task != "faces":
             sketch = quality.sketch(square)
             result.unusable = quality.why_unusable(square, sketch)
             if result.unusable:
                 return result
-            with_windows = self._loaded(self.recipe)[0].with_windows(square)
+            result.sketch = sketch.tobytes()
+        encoder, finder = self._loaded(self.recipe)
+        with_windows = None
+        if job.task in ("label", "read"):
+            with_windows = encoder.with_windows(square)
             # Labels come from the embedding as it is stored, so that relabelling agrees.
             stored = with_windows[:1].astype(np.float16)
             for field in names(one for one in given(FIELDS) if not one.is_list):
                 result.labels[field] = labels.best_labels(field, stored.astype(np.float32))[0]
             result.labels[OBJECTS.name] = labels.objects_in(with_windows)
-            result.embedding, result.sketch = stored.tobytes(), sketch.tobytes()
-        if finder := self._loaded(self.recipe)[1]:
+            result.embedding = stored.tobytes()
+        if finder and job.task != "read":
             result.faces = [
                 vars(face)
                 | {

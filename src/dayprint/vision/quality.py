@@ -49,11 +49,11 @@ def why_unusable(rgb: Pixels, grey: Pixels) -> str | None:
 
 
 def lying_still(sketches: Pixels, seconds: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Mark long runs of one view, given a flat sketch and a time for each photo, in order.
+    """Mark long runs of one view, given a sketch and a time for each photo, in order.
 
     Even a wearer who sits quietly shifts the picture far more than a desk does.
     """
-    levels = sketches.astype(np.float32)
+    levels = sketches.reshape(len(sketches), -1).astype(np.float32)
     contrast = levels.std(axis=1, keepdims=True) + _CONTRAST_FLOOR
     standardised = (levels - levels.mean(axis=1, keepdims=True)) / contrast
     change = np.mean(np.diff(standardised, axis=0) ** 2, axis=1) / 2

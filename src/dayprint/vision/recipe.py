@@ -50,6 +50,7 @@ class ModelChoice:
     faces: str | None = None
     precision: str | None = None
     device: str = "cpu"
+    is_quick: bool = False
 
     def __post_init__(self) -> None:
         for name, allowed in {

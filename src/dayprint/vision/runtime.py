@@ -129,7 +129,9 @@ def _with_onnx_runtime(graph: Path | bytes, provider: str) -> Model:
         onnxruntime.preload_dlls()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(graph, options, providers=[provider])
+    # Left alone, CUDA multiplies fp32 with ten bits of precision, and labels differ by machine.
+    exact = {"use_tf32": "0"} if provider == "CUDAExecutionProvider" else {}
+    session = onnxruntime.InferenceSession(graph, options, providers=[(provider, exact)])
     if provider not in session.get_providers():  # It would carry on with the CPU, unasked.
         raise missing
     name, names = session.get_inputs()[0].name, [output.name for output in session.get_outputs()]

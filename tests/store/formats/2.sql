@@ -27,7 +27,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T12:54:13Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T13:42:13Z','time',0);
 CREATE TABLE "embeddings" (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     embedding BLOB NOT NULL,  -- float16
@@ -103,17 +103,18 @@ CREATE TABLE "photos" (
     corrections TEXT NOT NULL DEFAULT '{}',  -- JSON, by field: from a person
     approved INTEGER NOT NULL DEFAULT 0,  -- the wearer saw it and signed off
     summer_shift INTEGER NOT NULL DEFAULT 0,  -- seconds in `stamp` that a fixed clock left out
+    skimmed INTEGER NOT NULL DEFAULT 0,  -- a quick run did all but run the image model on it
     UNIQUE (key, wearer)
 );
-INSERT INTO "photos" VALUES(1,1,1,'b6657fbda21807e6','ea650287dfc0db6e','B00000000_21I88H_20260302_090000E.jpg','B00000000_21I88H_20260302_090000E.jpg',47459,1798903427237715245,NULL,NULL,1772442000000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,575,318,NULL,0,0.0,0,'yunet+intel','{"scene":"coffee_shop","activity":"drinking/eating alone","objects":["cup","spoon"],"posture":"sitting"}','{"activity":"reading"}',0,0);
-INSERT INTO "photos" VALUES(2,1,1,'59a3c4305e89b9a0','77899fdc55fccfa2','B00000001_21I88H_20260302_090320E.jpg','B00000001_21I88H_20260302_090320E.jpg',43507,1798903427252926421,NULL,NULL,1772442200000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,366,469,NULL,0,0.0,1,'yunet+intel','{"scene":"cockpit","activity":"plane","objects":["person","tie"],"posture":"standing"}','{}',0,0);
-INSERT INTO "photos" VALUES(3,1,1,'10ab959c286007e8','153cc20977128587','B00000002_21I88H_20260302_090640E.jpg','B00000002_21I88H_20260302_090640E.jpg',49184,1798903427269135996,NULL,NULL,1772442400000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,482,418,NULL,0,0.0,1,'yunet+intel','{"scene":"cockpit","activity":"plane","objects":["person","tie"],"posture":"standing"}','{}',0,0);
-INSERT INTO "photos" VALUES(5,1,1,'5f9ef7f27a638d6d','72a9f69cefc7fcf2','B00000004_21I88H_20260302_091320E.jpg','B00000004_21I88H_20260302_091320E.jpg',3387,1798903427284166643,NULL,NULL,1772442800000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,480,360,'dark',0,NULL,NULL,NULL,'{}','{}',0,0);
-INSERT INTO "photos" VALUES(6,2,2,'02ce67b6d1a4cea9','02ce67b6d1a4cea9',NULL,NULL,NULL,NULL,NULL,NULL,1772442000000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
-INSERT INTO "photos" VALUES(7,2,2,'d1e2d48b9994b63c','d1e2d48b9994b63c',NULL,NULL,NULL,NULL,NULL,NULL,1772442060000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
-INSERT INTO "photos" VALUES(8,2,2,'c0d23bd32122bcd9','c0d23bd32122bcd9',NULL,NULL,NULL,NULL,NULL,NULL,1772442120000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
-INSERT INTO "photos" VALUES(9,2,2,'1fb8d034d20ec5d8','1fb8d034d20ec5d8',NULL,NULL,NULL,NULL,NULL,NULL,1772442180000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
-INSERT INTO "photos" VALUES(10,2,2,'7aba6a155fccd3c8','7aba6a155fccd3c8',NULL,NULL,NULL,NULL,NULL,NULL,1772442240000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
+INSERT INTO "photos" VALUES(1,1,1,'b6657fbda21807e6','ea650287dfc0db6e','B00000000_21I88H_20260302_090000E.jpg','B00000000_21I88H_20260302_090000E.jpg',47459,1798903427237715245,NULL,NULL,1772442000000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,575,318,NULL,0,0.0,0,'yunet+intel','{"scene":"coffee_shop","activity":"drinking/eating alone","objects":["cup","spoon"],"posture":"sitting"}','{"activity":"reading"}',0,0,0);
+INSERT INTO "photos" VALUES(2,1,1,'59a3c4305e89b9a0','77899fdc55fccfa2','B00000001_21I88H_20260302_090320E.jpg','B00000001_21I88H_20260302_090320E.jpg',43507,1798903427252926421,NULL,NULL,1772442200000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,366,469,NULL,0,0.0,1,'yunet+intel','{"scene":"cockpit","activity":"plane","objects":["person","tie"],"posture":"standing"}','{}',0,0,0);
+INSERT INTO "photos" VALUES(3,1,1,'10ab959c286007e8','153cc20977128587','B00000002_21I88H_20260302_090640E.jpg','B00000002_21I88H_20260302_090640E.jpg',49184,1798903427269135996,NULL,NULL,1772442400000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,482,418,NULL,0,0.0,1,'yunet+intel','{"scene":"cockpit","activity":"plane","objects":["person","tie"],"posture":"standing"}','{}',0,0,0);
+INSERT INTO "photos" VALUES(5,1,1,'5f9ef7f27a638d6d','72a9f69cefc7fcf2','B00000004_21I88H_20260302_091320E.jpg','B00000004_21I88H_20260302_091320E.jpg',3387,1798903427284166643,NULL,NULL,1772442800000000,0,NULL,0.0,'name','Autographer','done',NULL,NULL,480,360,'dark',0,NULL,NULL,NULL,'{}','{}',0,0,0);
+INSERT INTO "photos" VALUES(6,2,2,'02ce67b6d1a4cea9','02ce67b6d1a4cea9',NULL,NULL,NULL,NULL,NULL,NULL,1772442000000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0,0);
+INSERT INTO "photos" VALUES(7,2,2,'d1e2d48b9994b63c','d1e2d48b9994b63c',NULL,NULL,NULL,NULL,NULL,NULL,1772442060000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0,0);
+INSERT INTO "photos" VALUES(8,2,2,'c0d23bd32122bcd9','c0d23bd32122bcd9',NULL,NULL,NULL,NULL,NULL,NULL,1772442120000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0,0);
+INSERT INTO "photos" VALUES(9,2,2,'1fb8d034d20ec5d8','1fb8d034d20ec5d8',NULL,NULL,NULL,NULL,NULL,NULL,1772442180000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0,0);
+INSERT INTO "photos" VALUES(10,2,2,'7aba6a155fccd3c8','7aba6a155fccd3c8',NULL,NULL,NULL,NULL,NULL,NULL,1772442240000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0,0);
 CREATE TABLE readings (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     basis TEXT NOT NULL,  -- a digest of the day as it was read
@@ -121,9 +122,9 @@ CREATE TABLE readings (
     person_near REAL NOT NULL,
     labels TEXT NOT NULL  -- JSON, by field
 );
-INSERT INTO "readings" VALUES(1,'2d214c04',7.01832234859466552734e-01,6.49595186114311218261e-02,'{"scene":"coffee_shop","place":"restaurant or bar","setting":"indoor","activity":"drinking together","posture":"sitting"}');
-INSERT INTO "readings" VALUES(2,'2d214c04',2.27166995406150817871e-01,8.46980988979339599609e-01,'{"scene":"bar","place":"restaurant or bar","setting":"indoor","activity":"talking","posture":"standing"}');
-INSERT INTO "readings" VALUES(3,'2d214c04',2.27166995406150817871e-01,8.32650125026702880859e-01,'{"scene":"bar","place":"restaurant or bar","setting":"indoor","activity":"talking","posture":"standing"}');
+INSERT INTO "readings" VALUES(1,'c6838489',7.01832234859466552734e-01,6.49595186114311218261e-02,'{"scene":"coffee_shop","place":"restaurant or bar","setting":"indoor","activity":"drinking together","posture":"sitting"}');
+INSERT INTO "readings" VALUES(2,'c6838489',2.27166995406150817871e-01,8.46980988979339599609e-01,'{"scene":"bar","place":"restaurant or bar","setting":"indoor","activity":"talking","posture":"standing"}');
+INSERT INTO "readings" VALUES(3,'c6838489',2.27166995406150817871e-01,8.32650125026702880859e-01,'{"scene":"bar","place":"restaurant or bar","setting":"indoor","activity":"talking","posture":"standing"}');
 CREATE TABLE schemes (
     field TEXT PRIMARY KEY,
     origin TEXT NOT NULL,

@@ -36,7 +36,9 @@ def analyse_days(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Tables:
     photos = photos.drop("event").hstack(tables.pop("photo_slots").drop("photo_id"))
     tables["patterns"] = _named(store, wearer, tables["patterns"], photos)
     tables["photos"] = photos.with_columns(
-        time_utc=in_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
+        time_utc=in_utc("time"),
+        utc_offset=_offset_in_words(pl.col("utc_offset")),
+        read_by_model=pl.when("usable", pl.col("file").is_not_null()).then(~pl.col("skimmed")),
     )
     tables["skipped"] = skipped_files(store, wearer)
     tables["worn"] = worn_spells(photos)

@@ -84,6 +84,11 @@ def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
         "event": of_its_slot["event"],
         "confidence": CONFIDENCE,
         **_of_the_photo_alone(FIELDS),
+        "read_by_model": Column(
+            pl.Boolean,
+            "Whether the image model saw it. If false, a quick run gave it its event's labels, "
+            "and no objects. Empty for a table's row, or a photo that is unusable.",
+        ),
         **_labels(own(fields)),
         **_origins(own(fields)),
         **_of_the_photo_alone(own(fields)),

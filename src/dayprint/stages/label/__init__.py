@@ -1,6 +1,6 @@
 """Stage 2: waiting photos through the models, here or on a cluster."""
 
-from dayprint.stages.label.labelling import label_waiting
+from dayprint.stages.label.labelling import Labelling
 from dayprint.stages.label.models import choose_models, remember_choice
 
-__all__ = ["choose_models", "label_waiting", "remember_choice"]
+__all__ = ["Labelling", "choose_models", "remember_choice"]

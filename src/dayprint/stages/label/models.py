@@ -45,5 +45,6 @@ def _named(choice: ModelChoice) -> dict[str, str]:
 
 
 def _can_find_faces_again(store: Store, recipe: Recipe) -> bool:
-    jobs = (job for _, job in store.work.waiting(recipe.face_models) if job.task == "faces")
+    waiting = store.work.waiting(recipe.face_models, skim=True)
+    jobs = (job for _, job in waiting if job.task == "faces")
     return all(not store.state.is_erased and is_in_place(job.path, job.size) for job in jobs)

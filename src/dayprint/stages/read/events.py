@@ -4,14 +4,15 @@ import hashlib
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from dayprint.fields import Fields, names
 from dayprint.reading import Logits, read_day
+from dayprint.reading.skimming import with_stand_ins
 from dayprint.store import Scheme, Store, Wearer, Which
 from dayprint.timeline import RUN
 from dayprint.version import __version__
 from dayprint.vision.evidence import likeness, weigh
-from dayprint.vision.quality import SKETCH_SIZE
 
 _CLASSIFIER_SHARPNESS = 4
 """A penalised fit is too timid, and would lose short events. Of 1, 2 and 4, this read held-out
@@ -23,11 +24,23 @@ def event_fields(fields: Fields) -> Fields:
     return tuple(one for one in fields if not one.is_list)
 
 
+def sketched(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> pl.DataFrame:
+    """The usable photos that have a sketch, in order, each with the id of its `stand_in`."""
+    stored = store.photos.read(wearer, Which.SKETCHED, "id")
+    photos = timeline.filter("usable").select(
+        "id", "instant", "day", "stretch", "seconds", "skimmed"
+    )
+    return with_stand_ins(photos.join(stored, "id", "semi", maintain_order="left"))
+
+
 def readable(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> pl.DataFrame:
-    """The usable photos that have embeddings, in order."""
-    embedded = store.photos.read(wearer, Which.EMBEDDED, "id")
-    photos = timeline.filter("usable").select("id", "instant", "day", "stretch")
-    return photos.join(embedded, "id", "semi", maintain_order="left")
+    """Those of `sketched` that have an embedding, their own or a neighbour's."""
+    return sketched(store, wearer, timeline).drop_nulls("stand_in")
+
+
+def views_of(store: Store, photos: pl.DataFrame) -> tuple[NDArray[np.float32], NDArray[np.uint8]]:
+    """The embeddings and sketches of `readable` photos."""
+    return store.embeddings.read(photos["stand_in"]), store.embeddings.sketches(photos["id"])
 
 
 def read_stale_days(
@@ -65,15 +78,14 @@ def with_readings(timeline: pl.DataFrame, readings: pl.DataFrame, fields: Fields
 def read_with(store: Store, photos: pl.DataFrame, field: str, scheme: Scheme) -> pl.DataFrame:
     """The `id` and `field` of whole days of one wearer's `photos`, were the scheme in use."""
     if store.state.settings.days.reading == "photo":
-        labels = scheme.label(store.embeddings.read(photos["id"]))
+        labels = scheme.label(store.embeddings.read(photos["stand_in"]))
         return photos.select("id", pl.Series(field, labels))
     days = [_read(store, day, {field: scheme}) for day in photos.partition_by("day")]
     return pl.concat(days).select("id", field)
 
 
 def _read(store: Store, day: pl.DataFrame, schemes: dict[str, Scheme]) -> pl.DataFrame:
-    embeddings = store.embeddings.read(day["id"])
-    sketches = store.embeddings.sketches(day["id"]).reshape(-1, SKETCH_SIZE, SKETCH_SIZE)
+    embeddings, sketches = views_of(store, day)
     own: dict[str, Logits] = {}
     for field, scheme in schemes.items():
         if scheme.origin == "vocabulary":
@@ -93,5 +105,5 @@ def _method(schemes: dict[str, Scheme]) -> bytes:
 def _basis(day: pl.DataFrame, method: bytes) -> str:
     """Changes with a day's photos, the times between them, and the breaks among them."""
     elapsed = (pl.col("instant") - pl.col("instant").first()).dt.total_milliseconds()
-    numbers = day.select("id", elapsed, run=RUN).to_numpy().astype(np.int64)
+    numbers = day.select("id", "stand_in", elapsed, run=RUN).to_numpy().astype(np.int64)
     return hashlib.sha256(method + numbers.tobytes()).hexdigest()[:8]

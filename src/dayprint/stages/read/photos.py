@@ -12,7 +12,7 @@ from dayprint.timeline import build_timeline
 _READ = (
     *CODE_COLUMNS,
     *("key", "time_source", "camera", "state", "width", "height"),
-    *("unusable", "still", "change", "faces", "face_models"),
+    *("unusable", "still", "change", "faces", "face_models", "skimmed"),
 )
 
 

@@ -19,7 +19,7 @@ def read_days(store: Store) -> None:
         if wearer.read != basis:
             with store.transaction():
                 store.photos.update(compare_neighbours(store, wearer))
-                if store.photos.count(wearer, Which.EMBEDDED):
+                if store.photos.count(wearer, Which.SKETCHED):
                     stored = store.readings.of(wearer, event_fields(store.state.fields))
                     photos = read_photos(store, wearer)
                     store.readings.save(read_stale_days(store, wearer, photos, stored))

@@ -52,6 +52,7 @@ CREATE TABLE new_photos (
     corrections TEXT NOT NULL DEFAULT '{}',  -- JSON, by field: from a person
     approved INTEGER NOT NULL DEFAULT 0,  -- the wearer saw it and signed off
     summer_shift INTEGER NOT NULL DEFAULT 0,  -- seconds in `stamp` that a fixed clock left out
+    skimmed INTEGER NOT NULL DEFAULT 0,  -- a quick run did all but run the image model on it
     UNIQUE (key, wearer)
 );
 INSERT INTO new_photos
@@ -78,7 +79,7 @@ SELECT
     )),
     state = 'new' AND width NOT NULL
         AND wearer IN (SELECT id FROM wearers WHERE signed_off NOT NULL),
-    0
+    0, 0
 FROM photos;
 DELETE FROM sqlite_sequence WHERE name = 'new_photos';
 UPDATE sqlite_sequence SET name = 'new_photos' WHERE name = 'photos';

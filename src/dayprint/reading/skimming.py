@@ -1,0 +1,83 @@
+"""Which of a day's photos a quick run gives to the image model, and who speaks for the others.
+
+`photos` are usable rows of a timeline, in order, and say which are only `skimmed`. The numbers were
+chosen on one real day, and `python -m benchmarks.quick` scores them.
+"""
+
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from dayprint.fields import ACTIVITY, PLACE
+from dayprint.reading import scores
+from dayprint.timeline import RUN
+from dayprint.vocabulary.situations import SITUATIONS
+
+WINDOW = timedelta(minutes=3)
+"""One photo is read in each, since an event as short as this must be seen."""
+SPARSE = timedelta(minutes=1)
+"""A photo that is further than this from any other repeats too little of them to be left out."""
+LEAST_DISSENT = 1
+"""The log of how much better another activity must fit a photo than its event's does."""
+SECONDS_A_READING = 90
+"""However unsure the day, no more photos are read than one for this much worn time."""
+ROUNDS = 3
+"""Of `unsure_photos`. Each halves a doubtful gap, and three reach across a window."""
+
+_ACTIVITIES = np.array([one.activity for one in SITUATIONS])
+
+
+def with_stand_ins(photos: pl.DataFrame) -> pl.DataFrame:
+    """Add `stand_in`: a photo's own id, or else that of the nearest that was read, if one is near."""
+    if not photos["skimmed"].any():
+        return photos.with_columns(stand_in="id")
+    runs = photos.select("id", "instant", "skimmed", run=RUN)
+    read = runs.filter(~pl.col("skimmed")).select("instant", "run", stand_in="id")
+    nearest = runs.join_asof(
+        read, on="instant", by="run", strategy="nearest", tolerance=WINDOW, check_sortedness=False
+    )
+    return photos.with_columns(
+        stand_in=pl.when("skimmed").then(nearest["stand_in"]).otherwise("id")
+    )
+
+
+def first_photos(photos: pl.DataFrame, sketches: NDArray[np.uint8]) -> pl.Series:
+    """The ids of those to read first: in each window the one with most detail, so no bare sky."""
+    grey = sketches.astype(np.int16)
+    detail = sum(np.abs(np.diff(grey, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2))
+    gap = pl.col("instant").diff()
+    is_sparse = pl.min_horizontal(gap, gap.shift(-1)) > SPARSE
+    is_clearest = pl.int_range(pl.len()) == pl.col("detail").arg_max()
+    return photos.with_columns(
+        detail=pl.Series(detail), run=RUN, window=pl.col("instant").dt.truncate(WINDOW)
+    ).filter("skimmed", is_sparse | (is_clearest & pl.all("skimmed")).over("run", "window"))["id"]
+
+
+def unsure_photos(photos: pl.DataFrame, read: pl.DataFrame, evidence: pl.DataFrame) -> pl.Series:
+    """The ids of those to read next: halfway across each boundary, and beside each dissenter.
+
+    `read` is what `read_day` made of the `evidence`, which for a skimmed photo is its stand-in's.
+    """
+    fits = scores.situation_scores(evidence)
+    as_read = read[ACTIVITY.name].to_numpy()[:, None] == _ACTIVITIES
+    dissent = fits.max(axis=1) - np.where(as_read, fits, fits.min()).max(axis=1)
+    row, label = pl.col("row"), pl.struct(ACTIVITY.name, PLACE.name)
+    gaps = (
+        read.with_row_index("row")
+        .hstack(photos.select("skimmed", run=RUN))
+        .with_columns(dissent=pl.Series(dissent))
+        .filter(~pl.col("skimmed"))
+        .with_columns(
+            middle=(row + row.shift()) // 2,
+            is_open=(row.diff() > 1) & (pl.col("run") == pl.col("run").shift()),
+            is_boundary=label != label.shift(),
+            dissent=pl.max_horizontal("dissent", pl.col("dissent").shift()),
+        )
+        .filter("is_open", pl.col("is_boundary") | (pl.col("dissent") > LEAST_DISSENT))
+        .sort("is_boundary", "dissent", descending=True, maintain_order=True)
+    )
+    allowed = (photos["seconds"] / SECONDS_A_READING).clip(upper_bound=1).sum()
+    left = int(allowed) - int((~photos["skimmed"]).sum())
+    return photos["id"].gather(gaps["middle"].head(max(left, 0)))
