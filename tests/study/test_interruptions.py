@@ -11,7 +11,7 @@ import pytest
 from command import csv_tables, dayprint, start
 from photo_days import write_photos
 
-from dayprint import DayprintError, Study
+from dayprint import DayprintError, Progress, Study
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
 PHOTOS = 40
@@ -110,6 +110,32 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_tables(
         assert labelled_in(folder) < PHOTOS
         assert f"{PHOTOS} labelled" in "".join(process.communicate(timeout=300))
     assert csv_tables(folder) == unbroken
+
+
+def test_a_run_says_so_when_the_last_worker_goes_and_carries_on_with_the_next(photos, tmp_path):
+    from distributed import LocalCluster
+
+    shape = {"n_workers": 1, "threads_per_worker": 1, "local_directory": tmp_path}
+    in_threads = {"processes": False, "protocol": "tcp://"}
+    with LocalCluster(host="127.0.0.1", dashboard_address=None, **shape, **in_threads) as cluster:
+
+        class Listener(Progress):
+            def begin(self, job, total):
+                if job == "Labelling photos":
+                    cluster.scale(0)
+                    while cluster.scheduler.workers:
+                        time.sleep(0.05)
+
+            def note(self, text):
+                notes.append(text)
+                if "no worker left" in text:
+                    cluster.scale(1)
+
+        notes = []
+        study = Study(tmp_path / "study", progress=Listener())
+        summary = study.run(photos, faces="off", cluster=cluster.scheduler_address)
+    assert summary.labelled == PHOTOS
+    assert ["no worker left" in note for note in notes].count(True) == 1
 
 
 def test_an_address_that_is_no_scheduler_is_named(photos, tmp_path):

@@ -17,6 +17,8 @@ from dayprint.vocabulary.situations import SITUATIONS
 
 WINDOW = timedelta(minutes=3)
 """One photo is read in each, since an event as short as this must be seen."""
+REACH = 2 * WINDOW
+"""How far from itself a photo speaks for others."""
 SPARSE = timedelta(minutes=1)
 """A photo that is further than this from any other repeats too little of them to be left out."""
 LEAST_DISSENT = 1
@@ -30,13 +32,13 @@ _ACTIVITIES = np.array([one.activity for one in SITUATIONS])
 
 
 def with_stand_ins(photos: pl.DataFrame) -> pl.DataFrame:
-    """Add `stand_in`: a photo's own id, or else that of the nearest that was read, if one is near."""
+    """Add `stand_in`: a photo's own id, or else that of the nearest within reach that was read."""
     if not photos["skimmed"].any():
         return photos.with_columns(stand_in="id")
     runs = photos.select("id", "instant", "skimmed", run=RUN)
     read = runs.filter(~pl.col("skimmed")).select("instant", "run", stand_in="id")
     nearest = runs.join_asof(
-        read, on="instant", by="run", strategy="nearest", tolerance=WINDOW, check_sortedness=False
+        read, on="instant", by="run", strategy="nearest", tolerance=REACH, check_sortedness=False
     )
     return photos.with_columns(
         stand_in=pl.when("skimmed").then(nearest["stand_in"]).otherwise("id")
