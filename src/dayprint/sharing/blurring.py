@@ -1,16 +1,17 @@
 """Thumbnails that may leave the study: faces blurred, no metadata, and names that tell nothing."""
 
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import polars as pl
 from PIL import Image
 
 from dayprint.errors import InputError
 from dayprint.pictures import Pixels
+from dayprint.progress import Progress
 from dayprint.sharing.originals import read_original
-from dayprint.store import Store, Which
+from dayprint.store import PhotoState, Store, Which
 from dayprint.store import folder as files
 from dayprint.vision.faces import FaceFinder
 from dayprint.vision.labeller import THUMBNAIL_SIZE, as_jpeg, thumbnail_size
@@ -21,40 +22,48 @@ _MARGIN = 0.35
 _FACE_CELLS, _PICTURE_CELLS = 3, 8
 
 
-def blurred_thumbnails(store: Store, models: ModelFiles, out: Path) -> Callable[[str], str | None]:
-    """A function that writes the thumbnail of a photo's key under `out`, and gives its link."""
-    if store.state.is_erased or not store.state.recipe:
-        raise InputError("The study has no pictures to export.")
-    try:
-        finder = FaceFinder(models.get("yunet"), None)
-    except RefusedError:
-        # Viola–Jones misses too many faces in wearable photos for them to be called blurred.
-        models.announce("Without the YuNet face detector, each picture is blurred all over.")
-        finder = None
-    (out / files.THUMBNAILS).mkdir()
-    written: list[str] = []
+class BlurredThumbnails:
+    """A report asks for the `link` of each photo that it shows, and then all are written."""
 
-    @cache
-    def link(key: str) -> str | None:
-        photo = store.photos.with_key(key, Which.FILES_IN_STUDY).filter(state="done")
+    def __init__(self, store: Store, models: ModelFiles) -> None:
+        if store.state.is_erased or not store.state.recipe:
+            raise InputError("The study has no pictures to export.")
+        self._store = store
+        self._photos: dict[str, pl.DataFrame] = {}
+        self._finder = None
+        try:
+            self._finder = FaceFinder(models.get("yunet"), None)
+        except RefusedError:
+            # Viola–Jones misses too many faces in wearable photos for them to be called blurred.
+            models.announce("Without the YuNet face detector, each picture is blurred all over.")
+
+    def link(self, key: str) -> str | None:
+        photo = self._store.photos.with_key(key, Which.FILES_IN_STUDY).filter(state=PhotoState.DONE)
         if photo.is_empty():  # A face's crop, or a table's row.
             return None
-        picture = read_original(store, key, 2 * THUMBNAIL_SIZE)
-        scale = picture.pixels.shape[1] / photo["width"][0]
-        known = store.faces.boxes(photo["id"][0]).values()
-        boxes: list[Box] = [(x * scale, y * scale, w * scale, h * scale) for x, y, w, h in known]
-        if finder:
-            pixels = blur(
-                picture.pixels, [*boxes, *every_face(finder, picture.pixels)], _FACE_CELLS
-            )
-        else:
-            height, width = picture.pixels.shape[:2]
-            pixels = blur(picture.pixels, [(0, 0, width, height)], _PICTURE_CELLS)
-        written.append(f"{files.THUMBNAILS}/{len(written) + 1}.jpg")
-        (out / written[-1]).write_bytes(as_jpeg(pixels, thumbnail_size(picture)))
-        return written[-1]
+        link = f"{files.THUMBNAILS}/{len(self._photos) + 1}.jpg"
+        self._photos[link] = photo
+        return link
 
-    return link
+    def write(self, out: Path, progress: Progress) -> None:
+        (out / files.THUMBNAILS).mkdir()
+        progress.begin("Blurring pictures", len(self._photos))
+        for link, photo in self._photos.items():
+            (out / link).write_bytes(self._blurred(photo.row(0, named=True)))
+            progress.advance()
+
+    def _blurred(self, photo: dict[str, Any]) -> bytes:
+        picture = read_original(self._store, photo["key"], 2 * THUMBNAIL_SIZE)
+        height, width = picture.pixels.shape[:2]
+        if self._finder:
+            scale = width / photo["width"]
+            known = self._store.faces.boxes(photo["id"]).values()
+            boxes = [(x * scale, y * scale, w * scale, h * scale) for x, y, w, h in known]
+            boxes += every_face(self._finder, picture.pixels)
+            pixels = blur(picture.pixels, boxes, _FACE_CELLS)
+        else:
+            pixels = blur(picture.pixels, [(0, 0, width, height)], _PICTURE_CELLS)
+        return as_jpeg(pixels, thumbnail_size(picture))
 
 
 def every_face(finder: FaceFinder, rgb: Pixels) -> list[Box]:

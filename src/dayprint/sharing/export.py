@@ -9,7 +9,7 @@ import polars as pl
 from dayprint.progress import Progress
 from dayprint.report import Figures, render_report
 from dayprint.schema import Table, Tables
-from dayprint.sharing.blurring import blurred_thumbnails
+from dayprint.sharing.blurring import BlurredThumbnails
 from dayprint.sharing.outside import new_folder
 from dayprint.sharing.pseudonyms import anonymise, shareable
 from dayprint.stages.analyse import declared_tables, read_tables, refresh, write_parquet
@@ -33,11 +33,14 @@ def export(
     with new_folder(out, store) as (folder, _):
         _write_tables(tables, declared, folder / files.TABLES, hour)
         write_json(record, folder / files.TABLES / files.PROVENANCE)
-        picture = blurred_thumbnails(store, models, folder) if thumbnails else lambda _: None
+        pictures = BlurredThumbnails(store, models) if thumbnails else None
+        picture = pictures.link if pictures else lambda _: None
         figures = Figures(simulated=record["simulated"])
         page = render_report(tables, record, thumbnail=picture, shared=True, figures=figures)
         figures.write(folder / files.FIGURES)
         (folder / files.REPORT).write_text(page, "utf-8")
+        if pictures:
+            pictures.write(folder, progress)
     return aliases
 
 
