@@ -98,7 +98,7 @@ def test_wearers_who_name_each_other_are_not_exported_by_their_codes(tmp_path):
 
 
 def test_models_that_labelled_nothing_are_chosen_afresh(intel, tmp_path, monkeypatch):
-    def refuse(self, key):
+    def refuse(self, key, recorded=None):
         raise RefusedError("The hub refused it.")
 
     write_photos(tmp_path / "card", ["astronaut"])
