@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import polars as pl
 
 from dayprint.errors import InputError
 from dayprint.schema import TIME, UTC_LAYOUT
+from dayprint.store.blanking import MOST_PAGES, UnexpectedLayoutError, blank_unused
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 """The script that leads to each version of the format. A released one is never edited."""
@@ -21,6 +22,8 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 Columns = Mapping[str, Any]
 """Polars types by column name."""
 _CHUNK = 50_000
+_MOST_FREE = 0.1
+"""The share of the file that may stay empty after a deletion. Later rows fill it."""
 _STORED_AS = {TIME: pl.Int64, pl.Boolean: pl.Int8}
 # The default journal is kept: unlike WAL it works on network drives and leaves no copies.
 _PRAGMAS = (
@@ -72,8 +75,26 @@ class Database:
         with self._connection:
             yield
 
-    def rewrite(self, scratch: Path) -> None:
-        """Leave no trace of deleted rows. A plain VACUUM would put its copy outside the study."""
+    def purge(self, scratch: Path) -> None:
+        """Leave no trace of deleted rows, and give their space back if it is much."""
+        pages, free = self.value("PRAGMA page_count"), self.value("PRAGMA freelist_count")
+        # Another program may have changed how the file is kept.
+        is_usual = self.value("PRAGMA journal_mode") == "delete" and pages <= MOST_PAGES
+        if is_usual and not self.value("PRAGMA auto_vacuum") and free < _MOST_FREE * pages:
+            with suppress(UnexpectedLayoutError):
+                return self._blank_unused()
+        return self._rewrite(scratch)
+
+    def _blank_unused(self) -> None:
+        with closing(Database(self._path)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            blank_unused(Path(self._path), other.value("PRAGMA page_size"))
+            other.execute("ROLLBACK")  # Closing the file has let go of a POSIX lock anyway.
+            # Another's write makes us drop the pages that we remember, and would write back whole.
+            other.execute(f"PRAGMA user_version = {other.value('PRAGMA user_version')}")
+
+    def _rewrite(self, scratch: Path) -> None:
+        """A plain VACUUM would put its copy outside the study."""
         copy = scratch / "rewritten.sqlite"
         self.execute("VACUUM INTO ?", (str(copy),))
         with closing(sqlite3.connect(copy)) as rewritten:

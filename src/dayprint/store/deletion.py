@@ -1,7 +1,7 @@
 """Delete so that nothing is left to recover, even if the deletion itself is interrupted.
 
 The rows go in one transaction, which also notes that a scrub is due. The scrub then clears the
-files and the database's free pages; whoever uses the study next finishes an unfinished one.
+files and the database's unused space; whoever uses the study next finishes an unfinished one.
 """
 
 import re
@@ -71,16 +71,16 @@ class Deletions(Part):
             return False
         # One file that will not go, as when a spreadsheet holds it, must not keep the others.
         with ExitStack() as steps:
-            steps.callback(self._rewrite_database)
+            steps.callback(self._purge_database)
             steps.callback(self._remove_orphan_thumbnails)
             for path in (*published, *self._outdated_results()):
                 steps.callback(files.remove, path)
         self._state.is_scrub_due = False
         return True
 
-    def _rewrite_database(self) -> None:
+    def _purge_database(self) -> None:
         with files.scratch(self._folder) as scratch:
-            self._db.rewrite(scratch)
+            self._db.purge(scratch)
 
     def _outdated_results(self) -> list[Path]:
         rows = self._db.execute("SELECT id, revision FROM wearers")
