@@ -75,7 +75,7 @@ OBJECTS = Field(
     is_list=True,
     is_timed=False,
 )
-PEOPLE = Field("people", "people", "Who was there.", is_list=True, is_timed=False)
+PEOPLE = Field("people", "persons", "Who was there.", is_list=True, is_timed=False)
 """Only a label table gives these. They are stored like labels, and feed the social tables."""
 EDGE = Field("event", "events", "Whether an event BEGINS or CONTINUES at a photo.", is_timed=False)
 """Only a person gives this, by splitting or joining events. It is stored like a correction."""

@@ -1,11 +1,14 @@
 """How a result table is declared, once, for its files, the data dictionary and the manual."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import polars as pl
 
 Tables = dict[str, pl.DataFrame]
 """Result tables by name."""
+Range = tuple[datetime, datetime]
+"""A first and a last time."""
 
 TIME = pl.Datetime("us")
 UTC_TIME = pl.Datetime("us", "UTC")

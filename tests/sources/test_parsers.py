@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from dayprint.errors import InputError, UnreadablePhotoError
 from dayprint.sources import Hints, parse_time, read_label_table, unify_labels
 from dayprint.sources.cameras import recognise
-from dayprint.sources.shots import Embedded, Shot, Source
+from dayprint.sources.shots import Embedded, OpenFolder, Shot
 from dayprint.sources.tables.times import at, read_times
 
 moments = st.datetimes(datetime(2002, 1, 1), datetime(2032, 1, 1)).map(
@@ -32,7 +32,7 @@ def captures(names, sidecars=()):
         (folder / "meta").mkdir()
         for file, content in dict(sidecars).items():
             (folder / file).write_bytes(content)
-        source = Source(folder, Hints())
+        source = OpenFolder(folder, Hints())
         return [recognise(Shot(folder / name, Embedded(), source)) for name in names]
 
 

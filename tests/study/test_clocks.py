@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+import polars as pl
 import pytest
 from command import dayprint
 from photo_days import view, write_photos
@@ -119,3 +120,21 @@ def test_a_fixed_clock_that_is_named_too_late_gives_the_shift(tmp_path):
     study.run(tmp_path / "card", review=True)
     notes = study.run(tz="Europe/Paris", clock="fixed").notes
     assert "--shift 2026-03-30..2026-03-30=+60m" in notes[0]
+
+
+def test_company_in_the_repeated_hour_has_its_true_times_in_utc(tmp_path):
+    rows = [
+        f"2026-10-25T{hour}:{minute}:00Z,{who}"
+        for hour, who in (("00", "Ann"), ("01", "Bo"))
+        for minute in (10, 20)
+    ]
+    (tmp_path / "night.csv").write_text("\n".join(["time,people", *rows]))
+    study = Study(tmp_path / "study")
+    study.run(tmp_path / "night.csv", tz="Europe/Paris")
+    for table, columns in {
+        "interactions": ("start_utc", "end_utc"),
+        "company": ("start_utc", "end_utc"),
+        "people": ("first_seen_utc", "last_seen_utc"),
+    }.items():
+        times = study.table(table).select(pl.col(columns).dt.to_string("%H:%M"))
+        assert times.rows() == [("00:10", "00:20"), ("01:10", "01:20")]

@@ -8,9 +8,9 @@ import polars as pl
 import pytest
 
 from dayprint.survey import estimator, kappa, verdicts
-from dayprint.survey.estimator import Coded, Photos, estimate_shares, sampling_variance
+from dayprint.survey.estimator import Coded, Weighted, estimate_shares, sampling_variance
 
-NOBODY = Photos(np.zeros(0), np.zeros(0), np.zeros(0, int))
+NOBODY = Weighted(np.zeros(0), np.zeros(0), np.zeros(0, int))
 IS_FIRST = np.array([1, 1, 1, 0, 1, 1, 1, 0, 0, 0, 1, 0.0])
 TWELVE = Coded(
     seconds=np.ones(12),
@@ -20,7 +20,7 @@ TWELVE = Coded(
     round=np.zeros(12, int),
     coded_share=np.ones(12),
 )
-SIXTY = Photos(np.ones(60), np.full(60, 0.2), np.repeat([0, 1], [45, 15]))
+SIXTY = Weighted(np.ones(60), np.full(60, 0.2), np.repeat([0, 1], [45, 15]))
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def simulated(right, size, random, photos=4000):
     """Four labels, in no order, so that spreading the sample gains nothing."""
     truth = random.choice(4, photos, p=[0.6, 0.25, 0.1, 0.05])
     model = np.where(random.random(photos) < right, truth, random.integers(4, size=photos))
-    everything = Photos(np.ones(photos), np.full(photos, size / photos), model)
+    everything = Weighted(np.ones(photos), np.full(photos, size / photos), model)
 
     def estimate():
         drawn = random.choice(photos, size, replace=False)

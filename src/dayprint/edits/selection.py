@@ -7,7 +7,7 @@ import polars as pl
 
 from dayprint import fields, sources
 from dayprint.errors import InputError, UnknownPhotoError
-from dayprint.stages.read.table_codes import CODE_COLUMNS, Codes, find_codes
+from dayprint.stages.read.table_codes import CODE_COLUMNS, TableCodes, find_codes
 from dayprint.store import Range, Store, Wearer, Which
 
 When = dt.datetime | dt.date | str
@@ -69,7 +69,7 @@ def with_their_codes(
     return photos.with_columns(chosen | is_stranded)
 
 
-def _codes_among(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Codes:
+def _codes_among(store: Store, wearer: Wearer, photos: pl.DataFrame) -> TableCodes:
     labels = fields.names(fields.given(store.state.fields))
     in_study = photos.filter(pl.col("set_aside").is_null())
     return find_codes(in_study, wearer, labels, store.state.settings.days.day_start_hour)

@@ -48,12 +48,12 @@ def with_stand_ins(photos: pl.DataFrame) -> pl.DataFrame:
 def first_photos(photos: pl.DataFrame, sketches: NDArray[np.uint8]) -> pl.Series:
     """The ids of those to read first: in each window the one with most detail, so no bare sky."""
     grey = sketches.astype(np.int16)
-    detail = sum(np.abs(np.diff(grey, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2))
+    down, across = (np.abs(np.diff(grey, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2))
     gap = pl.col("instant").diff()
     is_sparse = pl.min_horizontal(gap, gap.shift(-1)) > SPARSE
     is_clearest = pl.int_range(pl.len()) == pl.col("detail").arg_max()
     return photos.with_columns(
-        detail=pl.Series(detail), run=RUN, window=pl.col("instant").dt.truncate(WINDOW)
+        detail=pl.Series(down + across), run=RUN, window=pl.col("instant").dt.truncate(WINDOW)
     ).filter("skimmed", is_sparse | (is_clearest & pl.all("skimmed")).over("run", "window"))["id"]
 
 

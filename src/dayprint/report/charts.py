@@ -7,7 +7,7 @@ from dayprint.report import words
 from dayprint.report.figures import Drawing, Figures, style
 from dayprint.report.figures.bars import Bar, draw_bars
 from dayprint.report.figures.drawing import Entry
-from dayprint.report.figures.lanes import Picture, draw_lanes
+from dayprint.report.figures.lanes import Inset, draw_lanes
 from dayprint.report.figures.regularity import draw_regularity
 from dayprint.report.habits import TimeUse
 from dayprint.report.lanes import DayCharts, Lanes
@@ -29,7 +29,7 @@ class WearerCharts:
     def begin(self, what: str, title: str, width: int = style.WIDE) -> Drawing:
         return self.figures.begin(self.wearer.name, what, title, width)
 
-    def mosaic(self, chart: Lanes) -> tuple[Drawing, list[Picture]]:
+    def mosaic(self, chart: Lanes) -> tuple[Drawing, list[Inset]]:
         """As the page has it. Its file has lower rows, and no pictures."""
         shown = {mark.pattern for lane in chart.lanes for mark in lane.marks}
         patterns = sorted(self.wearer.patterns, key=lambda pattern: pattern["pattern"])

@@ -8,11 +8,12 @@ import polars as pl
 
 from dayprint.schema import TIME, Column, Table, Tables
 from dayprint.stages.analyse.tables import SEQUENCES
+from dayprint.timeline import WEEKDAYS, day_of
 
 FIRST_MONDAY = date(2001, 1, 1)
 """Every wearer's days are moved, by whole weeks, to begin in this week."""
 _PERSON_COLUMNS = ("person", "person_a", "person_b")
-_WEEKDAYS = dict(enumerate(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"], start=1))
+_WEEKDAYS = dict(enumerate(WEEKDAYS, start=1))
 
 
 def anonymise(tables: Tables, declared: dict[str, Table], aliases: dict[str, str]) -> Tables:
@@ -73,7 +74,7 @@ def shareable(
         elif about.dtype == TIME:
             chosen[column] = value.dt.to_string("%H:%M:%S"), Column(pl.String, about.about)
             if "day" not in declared.columns:
-                day = study_day((value - pl.duration(hours=day_start_hour)).dt.date())
+                day = study_day(day_of(value, day_start_hour))
                 chosen[f"{column}_study_day"] = (
                     day,
                     Column(pl.Int64, f"The study day of `{column}`."),

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from dayprint.schema import Tables
+from dayprint.schema import UTC_TIME, Tables
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
 from dayprint.social.tables import ACROSS_DAYS, TABLES
@@ -72,8 +72,8 @@ def describe_social(
     spells = spells.join_asof(known.select("instant", "day"), left_on="begins", right_on="instant")
     tables = {
         "faces": TABLES["faces"].conform(found.faces),
-        "interactions": interactions,
-        "company": spells.with_columns(people=pl.when(identified).then("people")),
+        "interactions": _with_utc(interactions, known),
+        "company": _with_utc(spells, known).with_columns(people=pl.when(identified).then("people")),
         "social": profile.with_columns(days=pl.when(known.height > 0).then("days")),
         "social_days": days,
         "social_intervals": traits.resample_days(valid),
@@ -85,3 +85,12 @@ def describe_social(
         for name, columns in ACROSS_DAYS.items():
             tables[name] = tables[name].with_columns(pl.lit(None).alias(one) for one in columns)
     return {name: table.conform(tables[name]) for name, table in TABLES.items()}
+
+
+def _with_utc(spans: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """From their instants, since a wall-clock time comes twice on the night that summer ends."""
+    clocks = known.select(begins="instant", has_zone=pl.col("utc_offset").is_not_null())
+    return spans.join_asof(clocks, on="begins").with_columns(
+        start_utc=pl.when("has_zone").then("begins").cast(UTC_TIME),
+        end_utc=pl.when("has_zone").then("ends").cast(UTC_TIME),
+    )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from dayprint.fields import ACTIVITY, PLACE
-from dayprint.schema import TIME, Column, Table
+from dayprint.schema import TIME, Column, Table, utc_column
 
 TRAITS = (
     "people_per_day",
@@ -31,6 +31,8 @@ def _count(about: str) -> Column:
 def _text(about: str) -> Column:
     return Column(pl.String, about)
 
+
+_IN_UTC = {"start_utc": utc_column("start"), "end_utc": utc_column("end")}
 
 TABLES = {
     "faces": Table(
@@ -59,6 +61,7 @@ TABLES = {
             "sightings": _count("Photos or rows that show the person."),
             PLACE.name: _text("Where most of it took place."),
             ACTIVITY.name: _text("What the wearer did for most of it."),
+            **_IN_UTC,
         },
     ),
     "company": Table(
@@ -69,6 +72,7 @@ TABLES = {
             "end": Column(TIME, "When it ended."),
             "minutes": _number("The time that passed from start to end."),
             "people": _count("Known companions at once; empty where no face is known."),
+            **_IN_UTC,
         },
     ),
     "social": Table(
@@ -145,6 +149,8 @@ TABLES = {
             "usual_time": _text("The hour of the clock in which they are seen most, as 13:00."),
             "usual_place": _text("Where they are seen most."),
             "usual_activity": _text("What the wearer mostly does when they are seen."),
+            "first_seen_utc": utc_column("first_seen"),
+            "last_seen_utc": utc_column("last_seen"),
         },
     ),
     "pairs": Table(

@@ -18,7 +18,7 @@ from dayprint.sources import cameras
 from dayprint.sources.cameras import video
 from dayprint.sources.cameras.earlier import earlier_stamp
 from dayprint.sources.files import UNSUPPORTED_SUFFIXES, VIDEO_SUFFIXES, suffix_of
-from dayprint.sources.shots import Capture, Embedded, Hints, Shot, Source
+from dayprint.sources.shots import Capture, Embedded, Hints, OpenFolder, Shot
 from dayprint.sources.stamps import Stamp, unread_in_name
 
 _WHEN = {"stamp": TIME, "stamp_is_utc": pl.Boolean(), "stated_offset": pl.Int32()}
@@ -61,7 +61,7 @@ def read_captures(
     `on_progress` is called with 1 after each file.
     """
     # A link keeps its own name, which may be the only place that gives the date.
-    source = Source(folder.resolve() if ".." in folder.parts else folder.absolute(), hints)
+    source = OpenFolder(folder.resolve() if ".." in folder.parts else folder.absolute(), hints)
     photos: list[tuple[object, ...]] = []
     skipped = []
     for file in files:
@@ -79,7 +79,7 @@ def read_captures(
     )
 
 
-def _rows(source: Source, file: str) -> Iterator[tuple[object, ...]]:
+def _rows(source: OpenFolder, file: str) -> Iterator[tuple[object, ...]]:
     path, suffix = source.folder / file, suffix_of(file)
     if file.endswith("/") or not file:
         raise UnreadablePhotoError("this folder cannot be opened; check its permissions and drive")
@@ -102,7 +102,7 @@ def _columns(capture: Capture, earlier: Stamp | None) -> tuple[object, ...]:
     return *when, capture.camera, capture.orientation, other_time, earlier is None
 
 
-def _time(source: Source, path: Path) -> tuple[Capture, Stamp | None]:
+def _time(source: OpenFolder, path: Path) -> tuple[Capture, Stamp | None]:
     from dayprint.sources.embedded import read_embedded  # Label tables need no Pillow.
 
     shot = Shot(path, read_embedded(path), source)
@@ -122,7 +122,7 @@ def _by_modification_time(shot: Shot) -> Capture:
     return Capture(shot.embedded.device or cameras.UNKNOWN, Stamp(modified, "mtime", is_utc=True))
 
 
-def _time_from_outside(source: Source, file: str) -> tuple[object, ...]:
+def _time_from_outside(source: OpenFolder, file: str) -> tuple[object, ...]:
     """The time of a file that cannot be used, as far as it is known without opening it."""
     path, suffix = source.folder / file, suffix_of(file)
     with suppress(UnreadablePhotoError, OSError):

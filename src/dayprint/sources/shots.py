@@ -55,7 +55,7 @@ class Embedded:
 
 
 @dataclass
-class Source:
+class OpenFolder:
     """The folder being read. It remembers listings and logs, which many photos share."""
 
     folder: Path
@@ -97,7 +97,7 @@ class Shot:
 
     path: Path
     embedded: Embedded
-    source: Source
+    source: OpenFolder
 
     @cached_property
     def folder(self) -> Path:
@@ -119,7 +119,7 @@ def log_lines(log: Path) -> Iterator[str]:
         yield from iter(lambda: lines.readline(_LONGEST_LOG_LINE), "")
 
 
-def _list_names(_: Source, folder: Path) -> dict[str, str]:
+def _list_names(_: OpenFolder, folder: Path) -> dict[str, str]:
     try:
         with os.scandir(folder) as entries:
             return {entry.name.lower(): entry.name for entry in entries}

@@ -3,10 +3,11 @@
 `open_store` gives a `Store`, whose parts have a named operation for all that the rest needs.
 """
 
+from dayprint.schema import Range
 from dayprint.store.answers import SETTLED
 from dayprint.store.corrections import Changes
 from dayprint.store.embeddings import as_matrix
-from dayprint.store.forgotten import ClosedRange, Range
+from dayprint.store.forgotten import ClosedRange
 from dayprint.store.opening import Store, is_study, open_store
 from dayprint.store.photos import CLOCK, PhotoState, Which
 from dayprint.store.schemes import Scheme

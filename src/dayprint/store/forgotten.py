@@ -6,13 +6,12 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from dayprint.schema import TIME
+from dayprint.schema import TIME, Range
 from dayprint.sources.wearer_clock import Clock, ranges_as_text, ranges_from_text
 from dayprint.store.database import Part
 from dayprint.store.photos import CLOCK, COLUMNS
 from dayprint.store.wearers import Wearer
 
-Range = tuple[datetime, datetime]
 """Of the wall clock, with both ends included."""
 _TICK = timedelta(microseconds=1)
 _CLOSED = {"id": pl.Int64, "first": TIME, "last": TIME, "reopened": pl.Boolean}

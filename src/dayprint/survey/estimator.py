@@ -23,7 +23,7 @@ sample in which the model happens to be right throughout would give an interval 
 
 
 @dataclass(frozen=True)
-class Photos:
+class Weighted:
     """Labels are numbers from 0."""
 
     seconds: Numbers
@@ -38,7 +38,7 @@ class Photos:
 
 
 @dataclass(frozen=True)
-class Coded(Photos):
+class Coded(Weighted):
     """In the order of wearer and time."""
 
     codes: Numbers
@@ -59,7 +59,7 @@ class Shares:
     """Photos that must be coded, beyond the sample, to halve the interval."""
 
 
-def estimate_shares(everything: Photos, sample: Coded, skipped: Photos) -> Shares:
+def estimate_shares(everything: Weighted, sample: Coded, skipped: Weighted) -> Shares:
     """`skipped` photos were passed over by coders, and so may be unlike those that they coded."""
     from scipy.special import stdtrit
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from dayprint.survey.answers import is_unseen
-from dayprint.survey.estimator import Coded, Photos, Shares, estimate_shares
+from dayprint.survey.estimator import Coded, Shares, Weighted, estimate_shares
 
 FEWEST_CODED = 2
 NOT_DRAWN = "photos were added after the draw, and the sample must be topped up"
@@ -64,9 +64,9 @@ def _why_not(photos: pl.DataFrame) -> str | None:
     return None
 
 
-def _as_arrays(photos: pl.DataFrame, labels: pl.Series) -> Photos:
+def _as_arrays(photos: pl.DataFrame, labels: pl.Series) -> Weighted:
     seconds, chance = photos["seconds"].to_numpy(), photos["chance"].to_numpy()
-    return Photos(seconds, chance, _numbered(photos["predicted"], labels))
+    return Weighted(seconds, chance, _numbered(photos["predicted"], labels))
 
 
 def _numbered(given: pl.Series, labels: pl.Series) -> np.ndarray:

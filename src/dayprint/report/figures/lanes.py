@@ -19,7 +19,7 @@ _FILLS = {"worn": style.WORN, "seen": style.PALE_WORN, "free": style.WASH, "met"
 
 
 @dataclass(frozen=True)
-class Picture:
+class Inset:
     """Lies over the drawing on the page, and is in no file. Sizes are in the drawing's units."""
 
     mark: Mark
@@ -31,7 +31,7 @@ class Picture:
 
 def draw_lanes(
     drawing: Drawing, chart: Lanes, key: Iterable[Entry], row: float, notes: str = ""
-) -> list[Picture]:
+) -> list[Inset]:
     """`row` is the height of a tier, and `notes` the heading of the lanes' notes."""
     days = [lane.day if lane.valid else f"{lane.day}*" for lane in chart.lanes]
     left = max(map(text_width, days)) + _MARGIN
@@ -62,7 +62,7 @@ def draw_lanes(
 class _Track:
     def __init__(self, drawing: Drawing, left: float, width: float, row: float) -> None:
         self.drawing, self.left, self.width, self.row = drawing, left, width, row
-        self.pictures: list[Picture] = []
+        self.pictures: list[Inset] = []
 
     def x(self, percent: float) -> float:
         return self.left + percent * self.width / 100
@@ -75,7 +75,7 @@ class _Track:
             if mark.picture:
                 tall = height - _HEADING
                 wide = min(width, _WIDEST_PICTURE * tall)
-                self.pictures.append(Picture(mark, x, top + _HEADING, wide, tall))
+                self.pictures.append(Inset(mark, x, top + _HEADING, wide, tall))
             elif mark.pattern:
                 self._run(mark, mark.pattern, x, top, width)
             elif mark.kind == "met":

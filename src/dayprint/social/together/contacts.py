@@ -4,6 +4,7 @@ import polars as pl
 
 from dayprint.fields import ACTIVITY, PLACE
 from dayprint.social.together.interactions import commonest, minutes, pair_with_rows
+from dayprint.timeline import in_utc
 
 
 def describe_people(
@@ -12,8 +13,10 @@ def describe_people(
     seen = sightings.group_by("person").agg(
         sightings=pl.len(),
         days_seen=pl.col("day").n_unique(),
-        first_seen=pl.col("time").min(),
-        last_seen=pl.col("time").max(),
+        first_seen=pl.col("time").min_by("instant"),
+        last_seen=pl.col("time").max_by("instant"),
+        first_seen_utc=in_utc("time").min(),
+        last_seen_utc=in_utc("time").max(),
         usual_time=commonest(pl.col("time").dt.strftime("%H:00")),
         usual_place=commonest(pl.col(PLACE.name)),
         usual_activity=commonest(pl.col(ACTIVITY.name)),

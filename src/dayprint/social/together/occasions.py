@@ -72,7 +72,7 @@ _PLACES = {
 """For an activity that is not listed, such as a study's own. Any other place is a `room`."""
 
 _READING = {"read_activity": pl.String, "read_place": pl.String, "person_near": pl.Float64}
-WHEN = ("time", "instant", "until", "span", "stretch", "day")
+WHEN = ("time", "instant", "until", "span", "stretch", "day", "utc_offset")
 
 
 def read_occasions(photos: pl.DataFrame) -> pl.DataFrame:

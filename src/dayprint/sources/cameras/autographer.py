@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from dayprint.sources.shots import DATE_DIGITS, TIME_DIGITS, Capture, Shot, Source, log_lines
+from dayprint.sources.shots import DATE_DIGITS, TIME_DIGITS, Capture, OpenFolder, Shot, log_lines
 from dayprint.sources.stamps import offset_seconds
 
 _NAME = re.compile(rf"B\d{{8}}_[0-9A-Z]+_{DATE_DIGITS}_{TIME_DIGITS}", re.IGNORECASE)
@@ -19,11 +19,11 @@ def read(shot: Shot) -> Capture | None:
     return Capture("Autographer", replace(stamp, offset=offset))
 
 
-def _offsets_near(source: Source, folder: Path) -> dict[str, int | None]:
+def _offsets_near(source: OpenFolder, folder: Path) -> dict[str, int | None]:
     table = source.log_above(folder, "image_table.txt")
     return source.once(_offsets, table) if table else {}
 
 
-def _offsets(_: Source, table: Path) -> dict[str, int | None]:
+def _offsets(_: OpenFolder, table: Path) -> dict[str, int | None]:
     rows = filter(None, map(_ROW.match, log_lines(table)))
     return {row[2].upper(): offset_seconds(row[1]) for row in rows}

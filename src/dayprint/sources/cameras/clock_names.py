@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dayprint.errors import UnreadablePhotoError
 from dayprint.sources.files import PHOTO_SUFFIXES, suffix_of
-from dayprint.sources.shots import Shot, Source
+from dayprint.sources.shots import OpenFolder, Shot
 from dayprint.sources.stamps import Stamp
 
 _CLOCK = re.compile(r"([01]\d|2[0-3])[0-5]\d[0-5]\d", re.ASCII)
@@ -33,7 +33,7 @@ def named_clock(shot: Shot, *, is_utc: bool) -> Stamp | None:
     return Stamp(dt.datetime.combine(day, dt.time.fromisoformat(name)), origin, is_utc)
 
 
-def _clocks(source: Source, folder: Path) -> list[str]:
+def _clocks(source: OpenFolder, folder: Path) -> list[str]:
     """The folder's six-digit names in order, or none if they count frames and tell no time."""
     stems = {n.rpartition(".")[0] for n in source.names(folder) if suffix_of(n) in PHOTO_SUFFIXES}
     numbers = sorted(stem for stem in stems if len(stem) == 6 and stem.isdecimal())
@@ -43,7 +43,7 @@ def _clocks(source: Source, folder: Path) -> list[str]:
     return [] if from_one or past_59 else clocks
 
 
-def _date_of(source: Source, folder: Path) -> tuple[dt.date, str] | None:
+def _date_of(source: OpenFolder, folder: Path) -> tuple[dt.date, str] | None:
     """Dated subfolders come first, since one --date cannot be meant for them all."""
     for inner in [folder, *folder.parents]:
         if inner == source.folder:
@@ -67,7 +67,7 @@ def _folder_date(folder: Path) -> dt.date | None:
         return None
 
 
-def _shares_its_hours(source: Source, folder: Path) -> bool:
+def _shares_its_hours(source: OpenFolder, folder: Path) -> bool:
     """Whether one date would lay this folder's day over another folder's."""
     if _folder_date(folder):
         return False
@@ -81,6 +81,6 @@ def _shares_its_hours(source: Source, folder: Path) -> bool:
     return False
 
 
-def _folders(source: Source, root: Path) -> list[Path]:
+def _folders(source: OpenFolder, root: Path) -> list[Path]:
     folders = {file.rpartition("/")[0] for file in source.files}
     return [root / folder for folder in folders]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dayprint.errors import UnreadablePhotoError
-from dayprint.sources.shots import Capture, Shot, Source, log_lines
+from dayprint.sources.shots import Capture, OpenFolder, Shot, log_lines
 from dayprint.sources.stamps import Stamp
 
 Log = dict[str, Stamp]
@@ -25,7 +25,7 @@ def read(shot: Shot) -> Capture | None:
     return None
 
 
-def logged_time(shot: Shot, read_log: Callable[[Source, Path], Log]) -> Stamp | None:
+def logged_time(shot: Shot, read_log: Callable[[OpenFolder, Path], Log]) -> Stamp | None:
     log = _log_of(shot)
     return shot.source.once(read_log, log).get(shot.path.stem) if log else None
 
@@ -34,11 +34,11 @@ def _log_of(shot: Shot) -> Path | None:
     return shot.source.once(_log_near, shot.folder) if _NAME.fullmatch(shot.path.stem) else None
 
 
-def _log_near(source: Source, folder: Path) -> Path | None:
+def _log_near(source: OpenFolder, folder: Path) -> Path | None:
     return source.log_above(folder, "sensor.csv")
 
 
-def _read_log(_: Source, log: Path) -> Log:
+def _read_log(_: OpenFolder, log: Path) -> Log:
     sessions: list[tuple[dt.datetime, list[tuple[dt.timedelta, str]]]] = []
     for line in log_lines(log):
         if start := Stamp.from_digits(_RTC.search(line), "log", is_utc=False):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from dayprint.sources.cameras.sensecam import Log, logged_time
-from dayprint.sources.shots import Capture, Shot, Source, log_lines
+from dayprint.sources.shots import Capture, OpenFolder, Shot, log_lines
 from dayprint.sources.stamps import Stamp
 
 _CAM = re.compile(r"CAM,(\d{4})/(\d\d)/(\d\d) (\d\d):(\d\d):(\d\d),(\d{8})\.JPG", re.IGNORECASE)
@@ -15,6 +15,6 @@ def read(shot: Shot) -> Capture | None:
     return Capture("Vicon Revue", stamp) if stamp else None
 
 
-def _read_log(_: Source, log: Path) -> Log:
+def _read_log(_: OpenFolder, log: Path) -> Log:
     lines = filter(None, map(_CAM.search, log_lines(log)))
     return {cam[7]: at for cam in lines if (at := Stamp.from_digits(cam, "log", is_utc=False))}

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from dayprint.errors import UnreadablePhotoError
 from dayprint.sources.files import VIDEO_SUFFIXES, suffix_of
-from dayprint.sources.shots import Capture, Source
+from dayprint.sources.shots import Capture, OpenFolder
 from dayprint.sources.stamps import Stamp, plain_time_in_name, time_in_name, unread_in_name
 
 SECONDS_BETWEEN_SAMPLES = 30
@@ -49,7 +49,7 @@ class _Timing(NamedTuple):
     """From the first frame to the last."""
 
 
-def frames(source: Source, path: Path) -> Iterator[Frame]:
+def frames(source: OpenFolder, path: Path) -> Iterator[Frame]:
     """Each frame to be used, and when it was taken."""
     start, interval = start_of(source, path), source.hints.video_interval
     if interval is None and _BRINNO.search(path.stem):
@@ -74,7 +74,7 @@ def frames(source: Source, path: Path) -> Iterator[Frame]:
         yield Frame(second, second + lead_in, capture, earlier)
 
 
-def start_of(source: Source, path: Path, read_name: NameReader = time_in_name) -> Stamp:
+def start_of(source: OpenFolder, path: Path, read_name: NameReader = time_in_name) -> Stamp:
     named, given = read_name(path.stem), source.hints.video_start
     if given is None:
         if named:
@@ -95,7 +95,7 @@ def start_of(source: Source, path: Path, read_name: NameReader = time_in_name) -
     return Stamp(given, "given start")
 
 
-def _video_names(source: Source, _: Path) -> list[str]:
+def _video_names(source: OpenFolder, _: Path) -> list[str]:
     return [PurePosixPath(file).stem for file in source.files if suffix_of(file) in VIDEO_SUFFIXES]
 
 

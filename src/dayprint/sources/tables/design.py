@@ -9,9 +9,10 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.schema import Range
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.labels import single_labels
-from dayprint.sources.tables.roster import ALWAYS, Range, read_roster_rows
+from dayprint.sources.tables.roster import ALWAYS, read_roster_rows
 from dayprint.text import LONGEST_NAME
 
 Design = dict[str, list[tuple[datetime, datetime, str]]]

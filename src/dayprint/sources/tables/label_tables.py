@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.fields import ACTIVITY, FIELDS, Field, Fields, given, names
+from dayprint.fields import ACTIVITY, FIELDS, PEOPLE, Fields, given, names
 from dayprint.schema import TIME
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.diaries import in_minutes
@@ -44,7 +44,6 @@ SKIPPED = pl.Schema(
     }
 )
 
-_PEOPLE = Field("people", "persons", "Who was there.", is_list=True)
 _TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1"], True)
 _TRUTH |= dict.fromkeys(["false", "f", "no", "n", "0"], False)
 _SAYS_HOW_LONG = re.compile(r"(?i)duration|length|\bmin(ute)?s\b|(?<![a-z])(end|finish|stop)")
@@ -78,7 +77,7 @@ def read_label_table(
     # Rows of one second are numbered in the order of these columns, and a study knows them by
     # that number. So a study's own fields, which may be added later, come last.
     own = [field for field in given(fields) if field not in FIELDS]
-    fields = (*(field for field in given(fields) if field in FIELDS), _PEOPLE, *own)
+    fields = (*(field for field in given(fields) if field in FIELDS), PEOPLE, *own)
     lists = [field for field in fields if field.is_list]
     origins = {field.origin: header_key(field.origin) for field in lists if field in FIELDS}
     spellings = table_spellings(fields) | {"usable": "usable"} | origins

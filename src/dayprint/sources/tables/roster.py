@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.schema import Range
 from dayprint.sources.clock import check_zone
 from dayprint.sources.tables import headers
 from dayprint.sources.tables.dates import DateOrder
@@ -20,7 +21,6 @@ from dayprint.text import DATE
 
 MAX_ROSTER_ROWS = 100_000
 
-Range = tuple[datetime, datetime]
 ALWAYS = (datetime.min, datetime.max)
 _Times = dict[str, tuple[date | None, timedelta | None, int | None, bool | None]]
 

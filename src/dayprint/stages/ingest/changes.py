@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from dayprint.stages.ingest.kinship import Evidence, Kinship
+from dayprint.stages.ingest.kinship import Kinship, Resemblance
 from dayprint.store import Source, Store, Wearer
 
-Judge = Callable[[Evidence], Kinship]
+Judge = Callable[[Resemblance], Kinship]
 
 
 def _no_rows() -> pl.DataFrame:

@@ -1,7 +1,7 @@
 """The one rule for what a source is to a wearer who has data already.
 
 It is an earlier source, corrected; or more of the same wearer's; or something else. Folders and
-tables bring their `Evidence`, and neither decides. Where that cannot be told and data would go
+tables bring their `Resemblance`, and neither decides. Where that cannot be told and data would go
 or be misassigned, the import stops.
 """
 
@@ -31,7 +31,7 @@ class Kinship(Enum):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Resemblance:
     """How a source compares with the wearer's earlier source that is most like it."""
 
     path: str
@@ -56,7 +56,7 @@ class Evidence:
 
 
 def judge(
-    evidence: Evidence, wearer: Wearer, options: SourceOptions, *, must_show_whose: bool
+    evidence: Resemblance, wearer: Wearer, options: SourceOptions, *, must_show_whose: bool
 ) -> Kinship:
     """`must_show_whose` where nobody has said whose the source is, and the wearer has data."""
     is_known = is_recognised(evidence.agreement, wearer)
@@ -89,12 +89,12 @@ def in_words(times: pl.Series, noun: str) -> str:
     return f"{counted(len(times), noun)}, from {first:%F %H:%M} to {last:%F %H:%M}"
 
 
-def _what_would_go(evidence: Evidence) -> str:
+def _what_would_go(evidence: Resemblance) -> str:
     going = [in_words(evidence.lacks_in_all, "row")] if len(evidence.lacks_in_all) else []
     return " and ".join(going + [f"the stored {name}" for name in evidence.lacks_columns])
 
 
-def _not_shown_whose(evidence: Evidence, wearer: Wearer) -> str:
+def _not_shown_whose(evidence: Resemblance, wearer: Wearer) -> str:
     lost = evidence.alters + len(evidence.lacks)
     at_stake = f" It would replace {lost:,} of their photos or rows." if lost else ""
     return (

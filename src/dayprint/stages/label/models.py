@@ -21,7 +21,8 @@ def choose_models(store: Store, files: ModelFiles, choice: ModelChoice) -> None:
     if not kept:
         if not store.work.any_to_label():
             return
-        choice = replace(choice, **store.state.asked_models)
+        asked = store.state.asked_models
+        choice = replace(choice, faces=asked.get("faces"), precision=asked.get("precision"))
     recipe = choose_recipe(kept, files, choice)
     if recipe == kept:
         return

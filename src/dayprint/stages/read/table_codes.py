@@ -25,7 +25,7 @@ _IS_EXPORTED = pl.col("time_source").eq_missing(OXFORD_EXPORT)
 
 
 @dataclass(frozen=True)
-class Codes:
+class TableCodes:
     rows: pl.DataFrame
     """The rows that are codes, each with its `entry` and its own wall-clock `time`."""
     meetings: pl.DataFrame
@@ -44,7 +44,7 @@ class Codes:
 
 def find_codes(
     everything: pl.DataFrame, wearer: Wearer, labels: Sequence[str], day_start_hour: int
-) -> Codes:
+) -> TableCodes:
     """`everything` has a wearer's photos and rows, with `time`, CODE_COLUMNS and the `labels`.
 
     If any entry of a table meets a photo, all its entries that reach that day are codes.
@@ -57,7 +57,7 @@ def find_codes(
     photos, rows = everything.filter(is_photo), everything.filter(~is_photo)
     if photos.is_empty() or rows.is_empty():
         no_pairs = pl.DataFrame(schema={"id": pl.Int64, "row": pl.Int64})
-        return Codes(rows.clear().with_columns(entry=0), no_pairs)
+        return TableCodes(rows.clear().with_columns(entry=0), no_pairs)
     photos = photos.select("id", "time", "summer_shift", name=PHOTO_NAME).sort("time", "name")
     rows = _on_their_clock(rows, photos, wearer)
     photos, rows = photos.drop("summer_shift"), number_entries(rows, labels, "time")
@@ -76,7 +76,7 @@ def find_codes(
     meets_a_photo = pl.col("row").is_in(pairs["row"].implode())
     rows = rows.with_columns(is_on_coded_day=meets_a_photo.any().over("source", day))
     codes = rows.filter(pl.col("is_on_coded_day").any().over("source", "entry"))
-    return Codes(codes, pairs)
+    return TableCodes(codes, pairs)
 
 
 def _on_their_clock(rows: pl.DataFrame, photos: pl.DataFrame, wearer: Wearer) -> pl.DataFrame:

@@ -14,8 +14,8 @@ from dayprint.stages.ingest.folders.cards import PLACE, SKIPPED, Card, read_card
 from dayprint.stages.ingest.folders.missing import about_missing, missing_photos
 from dayprint.stages.ingest.folders.summer_time import skipped_with_summer_time, with_summer_time
 from dayprint.stages.ingest.keys import in_closed_range, without_forgotten_names
-from dayprint.stages.ingest.kinship import HALF, Evidence, Kinship, in_words, is_recognised
-from dayprint.store import CLOCK, Source, Store, Wearer, Which
+from dayprint.stages.ingest.kinship import HALF, Kinship, Resemblance, in_words, is_recognised
+from dayprint.store import CLOCK, PhotoState, Source, Store, Wearer, Which
 
 _NAMESAKE = "the study has another photo of this name and time"
 _STORED = ("id", "source", "key", "state", "approved", "summer_shift", *CLOCK, *PLACE)
@@ -51,9 +51,9 @@ def folder_changes(
     absent = absent.join(card.namesakes, "id", "anti")
     # A labelled photo outlasts its file. One that waits goes with it, if nothing else has changed.
     was_thinned_out = is_same_place and is_known and card.new.is_empty()
-    going = absent.filter(pl.col("state") != "done") if was_thinned_out else absent.clear()
+    going = absent.filter(pl.col("state") != PhotoState.DONE) if was_thinned_out else absent.clear()
 
-    evidence = Evidence(
+    evidence = Resemblance(
         path,
         adds=card.new.height,
         alters=card.namesakes.height,
@@ -96,14 +96,15 @@ def _changes(
     """A namesake of one of the `editable` photos is that photo, tagged, rotated or mended."""
     edited = card.namesakes.join(editable.select("id", "state", "approved"), "id")
     strangers = card.namesakes.join(edited, "id", "anti").with_columns(reason=pl.lit(_NAMESAKE))
-    known = pl.concat([card.known, edited.filter(state="done").select(card.known.columns)])
+    known = pl.concat([card.known, edited.filter(state=PhotoState.DONE).select(card.known.columns)])
     # One that has no labels to keep is taken anew. If it was for review, it is so again.
-    redone = edited.filter(pl.col("state") != "done").with_columns(
-        state=pl.when("approved").then(pl.lit("held")).otherwise("state")
+    redone = edited.filter(pl.col("state") != PhotoState.DONE).with_columns(
+        state=pl.when("approved").then(pl.lit(PhotoState.HELD)).otherwise("state")
     )
     theirs = stored.join(known, "id", "semi")
     # One that joins photos which await review was not seen either.
-    new = card.new.with_columns(state=pl.lit("held" if "held" in theirs["state"] else "new"))
+    state = PhotoState.HELD if PhotoState.HELD in theirs["state"] else PhotoState.NEW
+    new = card.new.with_columns(state=pl.lit(state))
     new = with_summer_time(pl.concat([new, redone.select(new.columns)]), stored, wearer)
     skipped = pl.concat([card.skipped, strangers.select(SKIPPED)])
     skipped = skipped_with_summer_time(skipped, [stored, new], wearer)

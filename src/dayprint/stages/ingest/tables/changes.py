@@ -9,7 +9,7 @@ from dayprint.stages.ingest.changes import Changes, Judge
 from dayprint.stages.ingest.keys import without_forgotten_names
 from dayprint.stages.ingest.kinship import Kinship, in_words
 from dayprint.stages.ingest.tables.match import NOT_LABELS, TIMING, Match
-from dayprint.store import CLOCK, Source, Store, Wearer, Which
+from dayprint.store import CLOCK, PhotoState, Source, Store, Wearer, Which
 from dayprint.text import counted
 from dayprint.timeline import LONGEST_WORN_GAP, OXFORD_EXPORT
 
@@ -49,7 +49,7 @@ def table_changes(
     new = match.rows.filter(pl.col("id").is_null()).drop("id")
     return Changes(
         source,
-        new=new.with_columns(state=pl.lit("done"), time_source=pl.lit(table.kind)),
+        new=new.with_columns(state=pl.lit(PhotoState.DONE), time_source=pl.lit(table.kind)),
         known=match.paired["key"],
         gone=going["id"],
         skipped=without_forgotten_names(store, wearer, table.skipped),

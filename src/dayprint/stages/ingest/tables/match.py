@@ -5,7 +5,7 @@ from functools import cached_property
 import polars as pl
 
 from dayprint import fields
-from dayprint.stages.ingest.kinship import Evidence
+from dayprint.stages.ingest.kinship import Resemblance
 from dayprint.stages.ingest.tables.pairing import pair_rows
 from dayprint.stages.ingest.tables.redating import keep_forgotten_out
 from dayprint.stages.ingest.tables.versions import Comparison
@@ -81,13 +81,13 @@ class Match:
         gone = [name for name in self._had if name not in self.columns]
         return tuple(name for name in gone if self.paired[name].count())
 
-    def evidence(self) -> Evidence:
+    def evidence(self) -> Resemblance:
         columns = self.lacks_columns if self.is_same_place else ()
         # An export of the last few days looks like a mended date, if two of its days are alike.
         may_roll_on = self.lacks.height > 0 and self.comparison.follows_on()
         # A study of format 1 did not record which table gave which column.
         may_be_anothers = bool(columns) and self.like.columns is None
-        return Evidence(
+        return Resemblance(
             self.source.path,
             adds=self.comparison.arriving.height,
             alters=self.changed.height,
