@@ -9,6 +9,7 @@ Tables = dict[str, pl.DataFrame]
 
 TIME = pl.Datetime("us")
 UTC_TIME = pl.Datetime("us", "UTC")
+UTC_LAYOUT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from dayprint.schema import TIME, UTC_TIME
 LONGEST_WORN_GAP = 15 * 60
 DAY_START_HOUR = 4
 MINUTES_A_DAY = 24 * 60
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 _OPTIONAL = {
     "utc_offset": pl.lit(None, pl.Int32),
@@ -76,7 +77,7 @@ def build_timeline(
         _in_true_order(photos)
         .with_columns(
             pl.when("usable").then(pl.col(*names(given(fields)), "faces")).name.keep(),
-            day=(pl.col("time") - pl.duration(hours=day_start_hour)).dt.date(),
+            day=day_of(pl.col("time"), day_start_hour),
             stretch=_stretch(unobserved),
         )
         .with_columns(*looked_up, minute=minute_of_day("time", day_start_hour))
@@ -157,6 +158,11 @@ class SlotGrid:
     def covering(self, first_minute: float, last_minute: float) -> range:
         """The slots that this part of a day overlaps."""
         return range(math.floor(first_minute / self.minutes), math.ceil(last_minute / self.minutes))
+
+
+def day_of(time: pl.Expr, day_start_hour: int = DAY_START_HOUR) -> pl.Expr:
+    """The date on which the wearer's day began."""
+    return (time - pl.duration(hours=day_start_hour)).dt.date()
 
 
 def minute_of_day(column: str, day_start_hour: int) -> pl.Expr:

@@ -12,7 +12,7 @@ from dayprint.errors import BusyError
 from dayprint.fields import Fields
 from dayprint.memory import plain_memory_faults
 from dayprint.progress import Progress
-from dayprint.stages.analyse import locations, read_table, refresh
+from dayprint.stages.analyse import earlier_locations, locations, read_table, refresh
 from dayprint.stages.assign import assign_people
 from dayprint.stages.publish import finish_deletions, is_published, publish
 from dayprint.stages.read import read_days
@@ -97,7 +97,7 @@ class Workspace:
                 refresh(store, self.progress)
         except BusyError:
             # While another process labels, the results from before it began are the best there are.
-            earlier = [old for one in chosen for old in places[0].parent.glob(f"{one.id}-*")]
+            earlier = earlier_locations(self.folder, chosen)
             if len(earlier) != len(chosen):
                 raise
             return earlier, fields

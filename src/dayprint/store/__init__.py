@@ -3,17 +3,20 @@
 `open_store` gives a `Store`, whose parts have a named operation for all that the rest needs.
 """
 
+from dayprint.store.answers import SETTLED
 from dayprint.store.embeddings import as_matrix
 from dayprint.store.forgotten import ClosedRange, Range
 from dayprint.store.opening import Store, is_study, open_store
-from dayprint.store.photos import CLOCK, Which
+from dayprint.store.photos import CLOCK, PhotoState, Which
 from dayprint.store.schemes import Scheme
 from dayprint.store.sources import Source
 from dayprint.store.wearers import Wearer
 
 __all__ = [
     "CLOCK",
+    "SETTLED",
     "ClosedRange",
+    "PhotoState",
     "Range",
     "Scheme",
     "Source",

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.schema import TIME
+from dayprint.schema import TIME, UTC_LAYOUT
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 """The script that leads to each version of the format. A released one is never edited."""
@@ -120,7 +120,7 @@ def listed(values: Iterable[object]) -> str:
 
 
 def utc_now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return datetime.now(UTC).strftime(UTC_LAYOUT)
 
 
 def _quoted(names: Iterable[str]) -> str:

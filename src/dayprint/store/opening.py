@@ -1,14 +1,18 @@
 """Open a study, for one writer or any number of readers."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import filelock
+import polars as pl
 
 from dayprint.errors import BusyError, DayprintError, InputError
 from dayprint.store import folder as files
+from dayprint.store.answers import Answers
 from dayprint.store.database import Database
 from dayprint.store.deletion import Deletions
 from dayprint.store.embeddings import Embeddings
@@ -22,6 +26,9 @@ from dayprint.store.sources import Sources
 from dayprint.store.state import State
 from dayprint.store.wearers import Wearers
 from dayprint.store.work import Work
+
+_MIGRATION_SECONDS = 20
+"""How long a reader waits for another to migrate the study."""
 
 
 class Store:
@@ -38,6 +45,7 @@ class Store:
         self.embeddings = Embeddings(database)
         self.readings = Readings(database)
         self.schemes = Schemes(database)
+        self.answers = Answers(database)
         self.faces = Faces(database, folder)
         self.decisions = Decisions(database)
         self.forgotten = ForgottenTime(database)
@@ -68,6 +76,7 @@ def open_store(
     Without `write` the database cannot be changed, though `lock` still keeps writers out.
     With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
     """
+    _keep_polars_in_memory()
     exists = is_study(folder)
     if not exists and not create:
         raise InputError(f"There is no study in {folder}. Make one with `dayprint run`.")
@@ -78,10 +87,12 @@ def open_store(
         database = stack.enter_context(closing(Database(path)))
         database.prepare()
         is_outdated = database.is_outdated()
-        if write or lock or (is_outdated and exists):
+        if write or lock:
             stack.enter_context(_only_writer(folder))
-        if is_outdated:
+        if is_outdated and (write or lock or not exists):
             database.migrate()
+        elif is_outdated:
+            _migrate_for_a_reader(database, folder)
         if exists and not write:
             database.execute("PRAGMA query_only = ON")
         yield Store(folder, database)
@@ -95,11 +106,27 @@ def is_study(folder: Path) -> bool:
             return False
 
 
+def _migrate_for_a_reader(database: Database, folder: Path) -> None:
+    try:
+        with _only_writer(folder, patience=_MIGRATION_SECONDS):
+            database.migrate()
+    except BusyError:
+        if database.is_outdated():  # Otherwise whoever has the lock has done it.
+            raise
+
+
+@cache
+def _keep_polars_in_memory() -> None:
+    """Short of memory, Polars would write a study's rows to the system's temporary folder."""
+    os.environ.setdefault("POLARS_OOC_SPILL_MIN_BYTES", str(2**63))
+    pl.Config.reload_env_vars()
+
+
 @contextmanager
-def _only_writer(folder: Path) -> Iterator[None]:
+def _only_writer(folder: Path, patience: float = 0) -> Iterator[None]:
     # The system lets go of this lock when its process dies, so a killed run blocks nobody.
     try:
-        held = filelock.FileLock(folder / files.LOCK).acquire(blocking=False)
+        held = filelock.FileLock(folder / files.LOCK).acquire(timeout=patience)
     except filelock.Timeout:
         raise BusyError(
             f"Another dayprint is writing to {folder}. Try again when it has finished."

@@ -22,15 +22,22 @@ from dayprint.store import folder as files
 from dayprint.text import digest
 from dayprint.version import __version__
 
+_RELEASE = digest(__version__)[:6]
+
 
 def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
     """Named by all that the results depend on. Decisions about people come after the dot."""
     recipe = store.state.recipe
-    how = digest(__version__, store.state.settings.flat(), recipe and asdict(recipe))
+    how = _RELEASE + digest(store.state.settings.flat(), recipe and asdict(recipe))
     names = (
         f"{one.id}-{one.revision}-{how}.{digest(store.decisions.numbers(one))}" for one in wearers
     )
     return [store.folder / files.CACHE / name for name in names]
+
+
+def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
+    """Of whatever results these wearers have, however old, unless another release made them."""
+    return [old for one in wearers for old in folder.glob(f"{files.CACHE}/{one.id}-*-{_RELEASE}*")]
 
 
 def refresh(store: Store, progress: Progress) -> list[Path]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from dayprint.schema import TIME, UTC_TIME
+from dayprint.schema import TIME, UTC_LAYOUT, UTC_TIME
 
 
 def write_json(record: dict[str, Any], path: Path) -> None:
@@ -22,7 +22,7 @@ def write_csv(table: pl.DataFrame, path: Path) -> None:
         .with_columns(text.str.replace(r"^(\s*[-+=@]|[\t\r])", "'$1"))
         .with_columns(
             pl.col(TIME).dt.to_string("%Y-%m-%dT%H:%M:%S"),
-            pl.col(UTC_TIME).dt.to_string("%Y-%m-%dT%H:%M:%SZ"),
+            pl.col(UTC_TIME).dt.to_string(UTC_LAYOUT),
             pl.col(pl.Float64).round_sig_figs(9),
         )
         .collect(engine="in-memory")

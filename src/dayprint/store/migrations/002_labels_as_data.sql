@@ -122,3 +122,21 @@ INSERT INTO closed_ranges (wearer, first, last, zone, clock)
 SELECT wearer, first, last, zone, clock FROM forgotten_ranges JOIN wearers ON wearer = id
 ORDER BY forgotten_ranges.rowid;
 DROP TABLE forgotten_ranges;
+
+-- A face that came after a split or a move goes along with the earlier face that it follows.
+ALTER TABLE faces ADD COLUMN follows TEXT REFERENCES faces (face) ON DELETE SET NULL;
+CREATE INDEX faces_by_leader ON faces (follows) WHERE follows NOT NULL;
+
+-- An erased study's faces stay grouped as they are. Its last settings are the best record of how.
+INSERT INTO settings
+SELECT 'analysis_at_erasure', value FROM settings
+WHERE name = 'analysis' AND EXISTS (SELECT 1 FROM settings WHERE name = 'erased' AND value = 'true');
+
+-- What coders said of photos. Unlike corrections, answers change no label.
+CREATE TABLE answers (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    coder TEXT NOT NULL,  -- '' for the answer on which the coders settled
+    label TEXT NOT NULL,
+    PRIMARY KEY (photo, field, coder)
+) WITHOUT ROWID;
