@@ -20,6 +20,7 @@ DECODED_SIZE = 448
 REAL_DAY = Path(__file__).with_name("faces_real_day.csv")
 """Model-labelled from contact sheets. Person 0 is a detection that is no face."""
 NO_FACE = "0"
+WORSE = ("dark", "noisy", "cropped", "cut off")
 BOX = ("x", "y", "w", "h")
 _Labelled = Iterator[tuple[Picture, datetime, pl.DataFrame]]
 _START = datetime(2015, 6, 1, 8)
@@ -144,18 +145,20 @@ def match(boxes: np.ndarray, labelled: pl.DataFrame) -> list[str | None]:
 
 
 def degraded(pictures: _Labelled, how: str) -> _Labelled:
-    """Simulated worse photos, `dark`, `cropped` or `noisy`, with the labels moved to suit."""
+    """Simulated worse photos, one of `WORSE`, with the labels moved to suit."""
     rng = np.random.default_rng(0)
     for picture, time, labelled in pictures:
-        pixels = picture.detail(max(picture.width, picture.height))
+        pixels, lost = picture.detail(max(picture.width, picture.height)), 0
         if how == "dark":
             pixels = 0.3 * pixels + rng.normal(0, 2, pixels.shape)
         elif how == "noisy":
             pixels = pixels + rng.normal(0, 10, pixels.shape)
-        else:  # A camera that points lower cuts off the tops of heads.
+        elif how == "cropped":  # A camera that points lower.
             lost = picture.height // 4
-            pixels = pixels[lost:]
-            labelled = labelled.with_columns(pl.col("y") - lost)
-        pixels = pixels.clip(0, 255).astype(np.uint8)
+        elif labelled.height and time.minute // 5 % 3:  # For ten minutes in fifteen, at a chin.
+            top, height = labelled.sort("h")["y", "h"].row(-1)
+            lost = int(np.clip(top + rng.uniform(0.2, 0.5) * height, 0, picture.height - 32))
+        pixels = pixels[lost:].clip(0, 255).astype(np.uint8)
         height, width = pixels.shape[:2]
-        yield Picture(pixels, width, height, picture.path), time, labelled
+        moved = labelled.with_columns(pl.col("y") - lost)
+        yield Picture(pixels, width, height, picture.path), time, moved

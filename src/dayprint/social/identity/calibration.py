@@ -34,7 +34,7 @@ CALIBRATIONS = {
     # Fitted. `python -m benchmarks.faces_posters` scores the picture distance.
     "intel": Calibration(
         face_length=256,
-        cut=0.7,
+        cut=0.68,
         trust=1.0,
         pearson=PearsonLimits(0.2, 0.35, 0.5),
         picture_distance=0.16,
@@ -42,7 +42,7 @@ CALIBRATIONS = {
     # The cut is DeepFace's. The rest are estimates, never measured.
     "sface": Calibration(
         face_length=128,
-        cut=0.593,
+        cut=0.64,
         trust=1.0,
         pearson=PearsonLimits(0.3, 0.45, 0.6),
         picture_distance=0.1,

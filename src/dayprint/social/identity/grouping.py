@@ -8,14 +8,14 @@ import polars as pl
 
 from dayprint.social.identity.calibration import Calibration
 from dayprint.social.identity.likeness import JOINING_COST, face_quality, pairwise_likeness
-from dayprint.social.identity.linkage import cluster_sizes, link, neighbourhoods
+from dayprint.social.identity.linkage import link, neighbourhoods
 from dayprint.social.identity.paper import cluster_plainly, pearson_check
 from dayprint.social.identity.tracks import link_tracks
 from dayprint.social.identity.vectors import UNGROUPED, Clusters, Descriptors, Floats, Rows
 from dayprint.social.settings import SocialSettings
 
-LONE_FACE_QUALITY = 0.3
-"""What a face needs to be a person on its own. Fitted."""
+FOUNDING_QUALITY = 0.35
+"""A person needs one face this good. Poorer ones join a person, or nobody. Fitted."""
 
 # The more people there are, the more of them look alike by chance. So beyond this many tracks, the
 # cut tightens with the logarithm of their number. Both are fitted.
@@ -42,9 +42,8 @@ def group_faces(
     faces = _measure(faces, descriptors)
     tracks = _track_each_day(faces, descriptors, calibration)
     people = _link_people(tracks, faces, descriptors.face, calibration.cut)
-    is_alone = cluster_sizes(people) == 1
-    is_poor = faces["quality"].to_numpy() < LONE_FACE_QUALITY
-    return np.where(is_alone & is_poor, UNGROUPED, people)
+    founded = people[faces["quality"].to_numpy() >= FOUNDING_QUALITY]
+    return np.where(np.isin(people, founded), people, UNGROUPED)
 
 
 def _measure(faces: pl.DataFrame, descriptors: Descriptors) -> pl.DataFrame:
