@@ -11,6 +11,8 @@ from dayprint.vision.weights import MODEL_FILES, ModelFiles, RefusedError
 
 FACE_MODES = ("auto", "sface", "intel", "basic", "count", "off")
 DESCRIPTORS = ("sface", "intel", "basic")
+_BEST_FIRST = ("intel", "sface")
+"""By `python -m benchmarks.faces`: Intel's knows profiles better, at about half the cost."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def _best_descriptor(files: ModelFiles) -> str:
     if not _can_be_had(files, "yunet"):
         return "basic"
     # Whoever has put a descriptor on this computer wants it used, also without a network.
-    at_hand = [key for key in ("sface", "intel") if files.local(key)]
+    at_hand = [key for key in _BEST_FIRST if files.local(key)]
     return at_hand[0] if at_hand else "sface" if _can_be_had(files, "sface") else "basic"
 
 

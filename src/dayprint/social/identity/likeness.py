@@ -29,7 +29,7 @@ WHOLE_FACE_ASPECT = 1.3
 IN_VIEW_RANGE = (0.6, 0.8)
 CUT_OFF_LOSS = 0.7
 
-BLUR_PENALTY = 0.5
+BLUR_PENALTY = 0.65
 """A model gives any two blurs a likeness that they have not earned."""
 
 # At one cut for all, look-alikes with many clear photos are merged while profiles stay apart.

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from dayprint.pictures import Picture, Pixels
@@ -26,6 +27,11 @@ _PADDED_SIDES = (256, 320, 384, 448, 512, 640, 960, 1280)
 _STRIDES = (8, 16, 32)
 """The pixels to a cell in each of the network's three grids."""
 _SAME_FACE_OVERLAP = 0.3
+
+# The network misses faces in an underexposed photo, so its highlights are raised to this level.
+_HIGHLIGHT_LEVEL = 150
+_HIGHLIGHT_PERCENTILE = 99
+_MOST_GAIN = 4
 
 
 class YuNet:
@@ -57,7 +63,7 @@ class YuNet:
     def detect_at(self, rgb: Pixels, longest: int, least: float) -> list[Detection]:
         """Faces that score at least `least` once `rgb` is reduced to `longest` a side."""
         factor = max(1, max(rgb.shape[:2]) / longest)
-        given = _as_input(reduce_by(rgb, factor))
+        given = _as_input(_brightened(reduce_by(rgb, factor)))
         outputs = [output[0] for output in self._model(given).values()]
         found = []
         for level, stride in enumerate(_STRIDES):
@@ -74,6 +80,12 @@ class YuNet:
                 one = Detection(xywh, float(scores[cell]), corner + landmarks[cell].reshape(5, 2))
                 found.append(one.scaled(stride * factor))
         return suppress(found, _SAME_FACE_OVERLAP)
+
+
+def _brightened(rgb: Pixels) -> Pixels:
+    highlights = np.percentile(rgb[::8, ::8].max(axis=2), _HIGHLIGHT_PERCENTILE)
+    gain = _HIGHLIGHT_LEVEL / max(float(highlights), _HIGHLIGHT_LEVEL / _MOST_GAIN)
+    return np.asarray(cv2.convertScaleAbs(rgb, alpha=gain), np.uint8) if gain > 1 else rgb
 
 
 def _as_input(rgb: Pixels) -> Floats:
