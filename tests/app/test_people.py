@@ -16,7 +16,7 @@ def interactions(study):
 
 
 def test_a_person_is_named_dismissed_and_brought_back(enter, press, intel_study):
-    on_both_days = [("first", "P001", 7), ("first", "P001", 4)]
+    on_both_days = [("first", "P001", 10), ("first", "P001", 6)]
     page = enter(intel_study, "people?wearer=first")
     page.get_by_role("link", name="P001").click()
     page.get_by_label("Name", exact=True).fill("Neighbour")
@@ -93,6 +93,7 @@ def test_a_likely_merge_is_suggested_and_made(enter, press, intel_study):
 
 
 def test_a_person_is_forgotten(enter, press, intel_study):
+    intel_study.people.mark("P001", "company", wearer="first")  # She is taken for a picture.
     page = enter(intel_study, SHEET)
     page.get_by_role("button", name="Forget this person").click()
     page.get_by_label("Only where they are recognised: 11 photos").check()
