@@ -1,4 +1,4 @@
-"""Detection, the paper's Table 1 and the real day: `python -m benchmarks.faces [intel|basic]`."""
+"""Detection, the paper's Table 1 and the real day: `python -m benchmarks.faces [MODE]`."""
 
 import sys
 import time
@@ -12,6 +12,7 @@ from benchmarks.faces_samples import (
     DECODED_SIZE,
     NO_FACE,
     REAL_DAY,
+    WORSE,
     Sample,
     bcubed,
     boxes_of,
@@ -24,6 +25,7 @@ from dayprint.social import GROUPINGS, TRAITS, SocialSettings, describe_social, 
 from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.social.identity.paper import cluster_plainly
 from dayprint.social.identity.vectors import read_descriptors
+from dayprint.vision.faces import FaceFinder
 from dayprint.vision.faces.detection import overlaps
 
 SMALLEST = 40
@@ -48,6 +50,19 @@ def score(name: str, sample: Sample, descriptor: str, method: str) -> tuple[floa
         for number, part in enumerate(parts)
     ).drop_nulls("truth")
     return bcubed(found["truth"], found["found"])
+
+
+def people_met(sample: Sample, descriptor: str) -> float:
+    people = identify_people(sample.faces, sample.descriptors, descriptor, SocialSettings())
+    return _traits(describe_social(sample.photos, sample.faces, people))["people_per_day"]
+
+
+def worse_copies(finder: FaceFinder, descriptor: str) -> None:
+    for name in ("narrative-day", "face-tracks"):
+        for how in WORSE:
+            sample = load(name, finder, how)
+            figures = "  ".join(f"{x:.3f}" for x in score(name, sample, descriptor, "tracks"))
+            print(f"{name}, {how}: P R F  {figures}; {people_met(sample, descriptor)} people a day")
 
 
 def detection(find) -> str:
@@ -125,6 +140,7 @@ def main(descriptor: str = "intel") -> None:
             print(f"  {method:<11} P R F  {figures}", flush=True)
         if name == "narrative-day":
             real_day(sample, descriptor)
+    worse_copies(finder, descriptor)
 
 
 if __name__ == "__main__":

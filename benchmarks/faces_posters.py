@@ -1,4 +1,4 @@
-"""Simulated posters against living people: `python -m benchmarks.faces_posters [intel|basic]`.
+"""Simulated posters against living people: `python -m benchmarks.faces_posters [MODE]`.
 
 A poster is a portrait from LFW, photographed eight times from different places and in changing
 light. The living are the people of the wearable tracks.

@@ -53,9 +53,10 @@ def make_finder(descriptor: str) -> FaceFinder:
     return FaceFinder(files.get("yunet"), descriptor, files.get(descriptor))
 
 
-def load(name: str, finder: FaceFinder) -> Sample:
+def load(name: str, finder: FaceFinder, worse: str | None = None) -> Sample:
     """`name` is narrative-day, face-tracks, lfw or cfp."""
-    sample = find_in(labelled_pictures(name), finder)
+    pictures = labelled_pictures(name)
+    sample = find_in(degraded(pictures, worse) if worse else pictures, finder)
     if name == "narrative-day":  # Every face of it is labelled.
         sample.faces = sample.faces.with_columns(pl.col("truth").fill_null(NO_FACE))
     return sample

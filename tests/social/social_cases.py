@@ -49,7 +49,8 @@ class Wearer:
             ids.append(face := f"{who}/{day}/{minute}")
             photo = {"photo_id": day * 10_000 + minute, "width": 512, "height": 512}
             self.rows.append({"face": face, "x": 200} | photo | CLEAR | measures)
-            self.vectors[face] = direction(looks_like or who) + noise * direction(face)
+            vector = direction(looks_like or who) + noise * direction(face)
+            self.vectors[face] = vector / max(1, noise)  # No model gives a blur the longer vector.
         return ids
 
     def see_twins(self, day, count=6, at=(0, 60)):

@@ -97,6 +97,39 @@ def test_a_poor_face_joins_the_person_in_its_seat_and_founds_nobody():
     assert (wearer.ids(clear + among), wearer.ids(lone)) == ({"P001"}, {None})
 
 
+@pytest.mark.parametrize("poor", [BLURRED | {"noise": 0.7}, {"y": 0, "h": 55}])
+def test_blurred_or_cut_off_faces_found_nobody_however_many(poor):
+    wearer = Wearer()
+    friend, others = wearer.see("ann", range(5)), wearer.see("bob", range(100, 130), **poor)
+    wearer.analyse()
+    assert (wearer.ids(friend), wearer.ids(others)) == ({"P001"}, {None})
+
+
+@pytest.mark.parametrize(("day", "joined"), [(0, {"P001"}), (1, {None})])
+def test_a_chin_joins_the_friend_in_that_seat_only_within_the_sitting(day, joined):
+    wearer = Wearer()
+    friend = wearer.see("ann", range(0, 12, 2))
+    chins = wearer.see("ann's chin", range(25, 100, 15), day, y=0, h=55)
+    for face in chins:
+        wearer.vectors[face] += 0.4 * direction("ann")  # A cosine of 0.25, well beyond the cut.
+    wearer.analyse()
+    assert (wearer.ids(friend), wearer.ids(chins)) == ({"P001"}, joined)
+
+
+def test_whoever_takes_over_a_seat_is_someone_else():
+    wearer = Wearer()
+    ann, bob = wearer.see("ann", range(20)), wearer.see("bob", range(20, 40))
+    wearer.analyse()
+    assert (wearer.ids(ann), wearer.ids(bob)) == ({"P001"}, {"P002"})
+
+
+def test_a_seat_says_nothing_in_a_stream_of_strangers():
+    wearer = Wearer()
+    for minute in range(60):
+        wearer.see(f"stranger {minute}", [minute], score=0.92 if minute % 2 else 0.75)
+    assert len(set(wearer.analyse().values())) == 60
+
+
 def test_clothes_decide_between_two_people_who_take_turns_in_the_view():
     wearer = Wearer()
     seen = [
@@ -138,7 +171,7 @@ def test_a_near_miss_is_suggested():
     [
         ({"minutes": [0, 5, 10]}, "company"),
         ({"minutes": [0, 10]}, "passer-by"),
-        ({"minutes": range(11), "h": 15, "noise": 0.4}, "passer-by"),
+        ({"minutes": range(11), "h": 17, "noise": 0.4}, "passer-by"),
         ({"minutes": range(11), "score": 0.7}, "passer-by"),
         ({"minutes": range(11), "noise": 0.1}, "picture"),
     ],

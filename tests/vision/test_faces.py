@@ -15,8 +15,8 @@ from benchmarks.faces_samples import NO_FACE, boxes_of, load, make_encoder, make
 from dayprint.errors import InputError
 from dayprint.pictures import Picture, decode
 from dayprint.vision.faces import FaceFinder
-from dayprint.vision.faces.descriptors import ALIGNMENTS, align
-from dayprint.vision.faces.detection import overlaps
+from dayprint.vision.faces.descriptors import ALIGNMENTS, align, aligned_descriptor
+from dayprint.vision.faces.detection import Detection, overlaps
 from dayprint.vision.faces.yunet import YuNet
 from dayprint.vision.weights import ModelFiles
 
@@ -38,11 +38,16 @@ def intel_finder():
 
 
 @pytest.fixture(scope="module")
+def sface_finder():
+    return FaceFinder(model_file("yunet"), "sface", model_file("sface"))
+
+
+@pytest.fixture(scope="module")
 def basic_finder():
     return make_finder("basic")
 
 
-@pytest.fixture(params=["intel", "basic"])
+@pytest.fixture(params=["sface", "intel", "basic"])
 def mode(request):
     return request.param
 
@@ -73,7 +78,26 @@ def test_alignment_brings_the_landmarks_to_the_template(alignment, turn):
     assert np.abs(shown - landmarks).max() < 4
 
 
-@pytest.mark.parametrize(("mode", "size", "cut"), [("intel", 256, 0.7), ("basic", 768, 0.46)])
+def test_sface_gives_what_opencv_s_own_runtime_gives():
+    """The values are `cv2.FaceRecognizerSF.feature`'s for ASTRONAUT[62:174, 168:280]."""
+    alignment = ALIGNMENTS["sface"]
+    face = Detection(HER_FACE, 0.9, np.add(alignment.template, [168, 62]))
+    vector = aligned_descriptor(alignment, model_file("sface"))(ASTRONAUT, face)
+    expected = [0.302, -0.202, -0.38, 1.452, 0.294, -1.25, 1.312, 0.554]
+    assert vector[:8] == pytest.approx(expected, abs=0.005)
+    assert (len(vector), np.linalg.norm(vector)) == (128, pytest.approx(9.553, abs=0.005))
+
+
+def test_a_face_is_found_as_surely_in_an_underexposed_photo():
+    detector = YuNet(model_file("yunet"))
+    small = ASTRONAUT[::4, ::4]
+    (lit,), (dark,) = (detector.detect_at(np.uint8(small * gain), 320, 0.6) for gain in (1, 0.1))
+    assert dark.score == pytest.approx(lit.score, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("mode", "size", "cut"), [("sface", 128, 0.64), ("intel", 256, 0.68), ("basic", 768, 0.46)]
+)
 def test_a_face_is_found_and_known_again(finder, size, cut):
     (face,) = pickle.loads(pickle.dumps(finder.find(picture(ASTRONAUT))))
     (again,) = finder.find(picture(np.uint8(ASTRONAUT[20:400, 400:40:-1] * 0.7)))
@@ -138,10 +162,12 @@ def test_half_a_model_gets_one_clear_message(tmp_path):
         FaceFinder(model_file("yunet"), "intel", weights)
 
 
-def test_on_the_real_day_the_default_halves_plain_linkage_s_error(data, intel_finder):
-    day = load("narrative-day", intel_finder)
-    plain, tracks = (benchmark.score("day", day, "intel", how)[2] for how in ("plain", "tracks"))
-    assert 1 - tracks < (1 - plain) / 2
-    found = day.faces.with_columns(found=benchmark.group(day, "intel", "tracks"))
+@pytest.mark.parametrize("mode", ["sface", "intel"])
+def test_on_the_real_day_the_default_halves_plain_linkage_s_error(data, mode, finder):
+    day = load("narrative-day", finder)
+    plain, tracks = (benchmark.score("day", day, mode, how)[2] for how in ("plain", "tracks"))
+    assert 1 - tracks < min((1 - plain) / 2, 0.1)
+    assert benchmark.people_met(day, mode) == pytest.approx(6, abs=1)
+    found = day.faces.with_columns(found=benchmark.group(day, mode, "tracks"))
     pairs = found.filter(found["truth"] != NO_FACE).select("found", "truth").drop_nulls().unique()
     assert pairs["found"].is_unique().all()

@@ -21,10 +21,8 @@ from dayprint.social.identity.vectors import Clusters, Floats
 SITTING_GAP_SECONDS = 1200
 """A sitting ends when no face is seen for this long. Labels play no part, since users edit them."""
 
-# A sitting has few people, so its faces may be farther apart than the cut, unless both are clear.
-SITTING_LENIENCY = 0.25
 LENIENT_CLARITIES = (0.2, 0.7)
-"""The leniency is whole up to the first, and gone from the second."""
+"""A sitting's leniency is whole up to the first. From the second it would join look-alikes."""
 
 STEADY_SHARES = (0.1, 0.3)
 """Of the faces that follow each other in one seat, the share that look like one person: up to the
@@ -87,7 +85,7 @@ def _weigh_pairs(
 
     likeness = pairwise_likeness(vectors, quality, calibration.cut)
     steadiness = _steadiness(likeness > 0, clarity * same_seat * recency, recency)
-    leniency = np.interp(clarity, LENIENT_CLARITIES, [SITTING_LENIENCY, 0]).astype(np.float32)
+    leniency = np.interp(clarity, LENIENT_CLARITIES, [calibration.sitting_leniency, 0])
     likeness += leniency * steadiness * _same_sitting(seconds)
 
     face_weight = LEAST_FACE_WEIGHT + FACE_WEIGHT_PER_CLARITY * (clarity - PASSABLE_CLARITY).clip(0)
