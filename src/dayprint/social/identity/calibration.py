@@ -48,7 +48,7 @@ CALIBRATIONS = {
         cut=0.64,
         sitting_leniency=0.25,
         trust=1.0,
-        pearson=PearsonLimits(0.3, 0.45, 0.6),
+        pearson=PearsonLimits(0.3, 0.4, 0.5),
         picture_distance=0.19,
     ),
     # The cut was chosen with the whole real day in view. The other distances were not fitted.
