@@ -64,9 +64,11 @@ def link_tracks(
     evidence, weight, context_weight = _weigh_pairs(faces, vectors, outfits, calibration)
 
     def doubting(distant: Floats) -> Floats:
-        return evidence - DISTANT_PENALTY * context_weight * np.maximum.outer(distant, distant)
+        either = np.maximum.outer(distant, distant)
+        return np.asarray(evidence - DISTANT_PENALTY * context_weight * either)
 
-    distant = np.interp(faces["size"], [DISTANT_SIZE, CLOSE_SIZE], [1, 0]).astype(np.float32)
+    sizes = faces["size"].to_numpy()
+    distant = np.asarray(np.interp(sizes, [DISTANT_SIZE, CLOSE_SIZE], [1, 0]), np.float32)
     first_tracks = link(doubting(distant), weight.copy(), JOINING_COST)
     distant[cluster_sizes(first_tracks) >= STAYING_FACES] = 0
     tracks = link(doubting(distant), weight.copy(), JOINING_COST)
@@ -80,7 +82,7 @@ def _weigh_pairs(
     photo, seconds, quality = (faces[name].to_numpy() for name in ("photo_id", "second", "quality"))
     same_photo = photo[:, None] == photo
     same_seat = _same_seat(faces) * ~same_photo
-    recency = 1 / (1 + _differences(seconds) / CONTEXT_HALVING_SECONDS)
+    recency: Floats = np.reciprocal(1 + _differences(seconds) / CONTEXT_HALVING_SECONDS)
     clarity = calibration.trust * np.outer(quality, quality)
 
     likeness = pairwise_likeness(vectors, quality, calibration.cut)
