@@ -2,11 +2,22 @@
 
 import hashlib
 import json
+import re
 import unicodedata
+from collections.abc import Sequence
 
 from dayprint.errors import InputError
 
 LONGEST_NAME = 200
+MONTH = (
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|t?ember|o?ber)?"
+)
+DATE = re.compile(
+    rf"\d[-/.]\d\d?[-/.]\d|\d/\d|(?<!\d)(19|20)\d\d[01]\d[0-3]\d|\d年"
+    rf"|\d(st|nd|rd|th)?( of)?\W*{MONTH}(?![a-z])|(?<![a-z]){MONTH}\W*\d",
+    re.IGNORECASE,
+)
+"""Finds what may be a date, however it is spelled."""
 
 
 def checked_name(typed: str, what: str) -> str:
@@ -24,8 +35,21 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
+def as_column_name(text: str) -> str:
+    """In lower case, with an underscore for whatever stands between its letters and digits."""
+    letters = unicodedata.normalize("NFKC", text).lower()
+    # L, M and N are letters, the marks that many scripts put on them, and digits.
+    kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters)
+    return "_".join("".join(kept).split())
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some_of(items: Sequence[str], most: int = 10) -> str:
+    more = f", and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
 
 
 def digest(*inputs: object) -> str:

@@ -18,6 +18,7 @@ import polars as pl
 from dayprint.errors import InputError
 from dayprint.sources.tables.headers import Spellings, header_key
 from dayprint.sources.tables.limits import check_rows, check_size, check_workbook
+from dayprint.timeline import TABLE
 
 _HEADER_WITHIN = 100
 _LONGEST_LINE = 2**20
@@ -25,7 +26,13 @@ _CELLS_AT_ONCE = 200_000
 _INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 _JOINERS = "\u200c\u200d"
 """These matter inside Persian words and emoji, so they go only at the ends of a cell."""
+_PARQUET, _WORKBOOK, _OLD_WORKBOOK = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+"""How such files begin."""
 _ERROR_CELL = b' t="e"'
+
+
+class NoHeaderError(InputError):
+    """No row names any column that can be used."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ class Sheet:
     other_headers: list[str]
     is_typed: bool = False
     """In a workbook or a Parquet file, a date alone looks like its midnight."""
+    kind: str = TABLE
+    """One of `timeline.OF_ROWS`."""
 
 
 def is_label_table(path: Path) -> bool:
@@ -57,12 +66,12 @@ def read_sheet(path: Path, spellings: Spellings, lists: Collection[str] = ()) ->
         check_size(path, path.stat().st_size)
         with path.open("rb") as file:
             magic = file.read(4)
-        if path.suffix.lower() in (".xls", ".ods") or magic == b"\xd0\xcf\x11\xe0":
+        if path.suffix.lower() in (".xls", ".ods") or magic == _OLD_WORKBOOK:
             raise InputError(f"Save {path.name} as xlsx or CSV UTF-8, without a password.")
-        read = {b"PAR1": _read_parquet, b"PK\x03\x04": _read_workbook}.get(magic, _read_text)
+        read = {_PARQUET: _read_parquet, _WORKBOOK: _read_workbook}.get(magic, _read_text)
         sheet = read(path, spellings)
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+        raise _unreadable(path, error) from None
     text = pl.exclude("row")
     # Most columns are plain ASCII, and need only trimming.
     is_ascii = sheet.cells.select((text.str.len_bytes() == text.str.len_chars()).all())
@@ -73,6 +82,30 @@ def read_sheet(path: Path, spellings: Spellings, lists: Collection[str] = ()) ->
     cells = cells.filter(pl.any_horizontal(text != ""))
     cells = cells.with_columns(pl.exclude("row", *lists).replace("", None))
     return Sheet(cells, sheet.other_headers, is_typed=read is not _read_text)
+
+
+def read_lines(path: Path, most: int) -> list[str] | None:
+    """Up to `most` of a text file's lines that are not empty; None for any other kind of table."""
+    try:
+        check_size(path, path.stat().st_size)
+        with path.open("rb") as file:
+            if file.read(4) in (_PARQUET, _WORKBOOK, _OLD_WORKBOOK):
+                return None
+        with path.open(encoding="utf-8-sig") as file:
+            lines = (line.strip() for line in iter(lambda: file.readline(_LONGEST_LINE), ""))
+            return list(islice((line for line in lines if line.strip(",;")), most))
+    except OSError as error:
+        raise _unreadable(path, error) from None
+    except UnicodeDecodeError:
+        raise _not_utf8(path) from None
+
+
+def _unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path} cannot be read: {error.strerror or error}.")
+
+
+def _not_utf8(path: Path) -> InputError:
+    return InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8 or xlsx.")
 
 
 @dataclass(frozen=True)
@@ -111,7 +144,7 @@ def _find_header(rows: Iterable[Sequence[str | None]], spellings: Spellings) -> 
 
 
 def _no_header(path: Path, spellings: Spellings) -> InputError:
-    return InputError(
+    return NoHeaderError(
         f"{path.name} is empty or has no header row. The columns that can be used are "
         f"{', '.join(spellings)}."
     )
@@ -135,7 +168,7 @@ def _read_text(path: Path, spellings: Spellings) -> Sheet:
             rows = csv.reader(body, delimiter=mark, skipinitialspace=True, strict=True)
             return header.sheet(path, pl.concat(_text_batches(path, rows, header)))
     except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8 or xlsx.") from None
+        raise _not_utf8(path) from None
     except csv.Error as error:
         raise InputError(
             f"{path.name} has a stray quotation mark or an overlong cell, at or before line "
