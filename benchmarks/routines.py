@@ -41,7 +41,7 @@ def slot_f1(photos: pl.DataFrame, slots: pl.DataFrame) -> dict[str, float]:
     split over several patterns is credited with only one of them.
     """
     observations = build_observations(SlotGrid(RoutineSettings().slot_minutes).place(photos))
-    habit = main_pattern(observations.with_columns(pattern=pl.col("habit").fill_null(-1))) + 1
+    habit = main_pattern(observations, observations["habit"].fill_null(-1).to_numpy()) + 1
     pattern = slots["pattern"].fill_null(0).to_numpy()
     counts = np.zeros((habit.max() + 1, pattern.max() + 1))
     np.add.at(counts, (habit, pattern), 1)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from dayprint.fields import FIELDS, Fields
 from dayprint.routines.arrays import Ints
 from dayprint.routines.days.events import describe_events, number_events
+from dayprint.routines.days.habits import find_habits
 from dayprint.routines.days.regularity import judge_days
 from dayprint.routines.days.time_use import count_minutes, find_sequences
 from dayprint.routines.days.transitions import find_transitions
@@ -17,6 +19,7 @@ from dayprint.routines.observed.episodes import find_episodes
 from dayprint.routines.observed.mixes import LabelMixes, build_mixes
 from dayprint.routines.observed.observations import build_observations, main_pattern, summarise
 from dayprint.routines.patterns import describe
+from dayprint.routines.patterns.attendance import Attendance, Register
 from dayprint.routines.patterns.scores import SlotDistance, score_patterns, silhouettes
 from dayprint.routines.settings import RoutineSettings
 from dayprint.routines.tables import declare_tables
@@ -29,6 +32,7 @@ class _Found:
     pattern: Ints
     """Each observation's pattern, from 0 in the order found, or else -1."""
     evidence: pl.DataFrame | None = None
+    turns: dict[int, float] = field(default_factory=dict)
     diagnostics: Tables = field(default_factory=dict)
     threshold: float | None = None
 
@@ -60,14 +64,19 @@ def find_routines(
     }
     if observations.height:
         mixes = build_mixes(observations)
-        observations = observations.with_columns(episode=find_episodes(observations, mixes))
+        observations = observations.with_columns(
+            episode=find_episodes(observations, mixes), pattern=pl.lit(None, pl.Int32)
+        )
         observations = number_events(photos, observations)
         tables["events"] = describe_events(observations, fields)
         tables["transitions"] = find_transitions(observations)
         # Without labels, nothing is known about routines: that is not the same as having none.
         if mixes.labels.height:
-            found = _search(observations, slots, mixes, settings, scene_probabilities)
-            tables |= _explain(found, observations, slots, mixes, days, grid)
+            register = Register(observations, grid)
+            found = _search(observations, slots, mixes, register, settings, scene_probabilities)
+            observations, explained = _explain(found, observations, slots, mixes, register)
+            tables |= explained | _judge(observations, mixes, days, explained["routine_summary"])
+        tables["habits"] = find_habits(observations, days, fields, settings.min_days, grid)
 
     tables["routine_summary"] = tables["routine_summary"].with_columns(
         method=pl.lit(settings.method), slots=slots.height
@@ -108,12 +117,13 @@ def _search(
     observations: pl.DataFrame,
     slots: pl.DataFrame,
     mixes: LabelMixes,
+    register: Register,
     settings: RoutineSettings,
     scene_probabilities: SceneProbabilities | None,
 ) -> _Found:
     if settings.method == "robust":
-        pattern, evidence = find_robust_patterns(observations, mixes, settings)
-        return _Found(pattern, evidence)
+        robust = find_robust_patterns(observations, mixes, register, settings)
+        return _Found(robust.pattern, robust.evidence, robust.turns)
     slot_row = observations["slot_row"].to_numpy()
     if settings.method == "dbscan":
         pattern = find_dbscan_patterns(observations, slots, mixes, settings, scene_probabilities)
@@ -129,66 +139,64 @@ def _explain(
     observations: pl.DataFrame,
     slots: pl.DataFrame,
     mixes: LabelMixes,
-    days: pl.DataFrame,
-    grid: SlotGrid,
-) -> Tables:
-    observations = observations.with_columns(pattern=found.pattern)
-    slot_pattern = main_pattern(observations)
+    register: Register,
+) -> tuple[pl.DataFrame, Tables]:
+    """The observations, each with its `pattern` as users see it; and the patterns' tables."""
+    slot_pattern = main_pattern(observations, found.pattern)
     silhouette = silhouettes(SlotDistance(slots), slot_pattern)
-    scores = score_patterns(slots, slot_pattern, silhouette)
+    scores = score_patterns(slots, slot_pattern, silhouette) | {"threshold": found.threshold}
+
+    in_order = _in_order_of_start(found, register)
+    attendances = dict(enumerate(in_order.values(), start=1))
+    renumbered = pl.col("pattern").replace_strict(
+        list(in_order), list(attendances), default=None, return_dtype=pl.Int32
+    )
+    observations = observations.with_columns(pattern=found.pattern).with_columns(renumbered)
     slots = slots.with_columns(
         pattern=slot_pattern, silhouette=pl.Series(silhouette, nan_to_null=True)
-    )
-
-    renumbered = _in_order_of_start(observations)
-    observations, slots = observations.with_columns(renumbered), slots.with_columns(renumbered)
-    diagnostics = {
+    ).with_columns(renumbered)
+    tables = {
         name: table.with_columns(renumbered) if "pattern" in table else table
         for name, table in found.diagnostics.items()
     }
+    tables |= {"slots": slots, "routine_summary": pl.DataFrame(scores)}
+    if not attendances:
+        return observations, tables
 
-    occurrences = describe.find_occurrences(observations)
-    patterns = describe.describe_patterns(observations, slots, occurrences, grid)
+    hour = register.grid.day_start_hour
+    patterns = describe.describe_patterns(attendances, observations, slots, hour)
     if found.evidence is not None:
         evidence = found.evidence.with_columns(renumbered)
         patterns = patterns.join(evidence, on="pattern", maintain_order="left")
-
-    days = _with_minutes_in_patterns(judge_days(observations, mixes, days), slots, occurrences)
-    summary = days.select(
-        regularity=pl.col("regularity").filter("valid").mean(),
-        unusual_days=pl.when(pl.col("unusual").count() > 0).then(pl.col("unusual").sum()),
-        threshold=pl.lit(found.threshold),
-        **scores,
-    )
-    return diagnostics | {
-        "slots": slots,
+    return observations, tables | {
         "patterns": patterns,
-        "occurrences": occurrences,
+        "occurrences": describe.list_occurrences(attendances, observations, register.dates),
         "typical_photos": describe.find_typical_photos(observations, mixes),
-        "routine_days": days,
-        "routine_summary": summary,
     }
 
 
-def _in_order_of_start(observations: pl.DataFrame) -> pl.Expr:
-    """`pattern` as users see it: from 1 by its usual start, and null for none."""
-    occurrences = describe.find_occurrences(observations.filter(pl.col("pattern") >= 0))
-    starts = occurrences.group_by("pattern").agg(pl.col("first_minute").median())
-    in_order = starts.sort("first_minute", "pattern")["pattern"]
-    return pl.col("pattern").replace_strict(
-        in_order, range(1, len(in_order) + 1), default=None, return_dtype=pl.Int32
-    )
+def _in_order_of_start(found: _Found, register: Register) -> dict[int, Attendance]:
+    """By the patterns' numbers as they were found."""
+    attendances = {}
+    for number in np.unique(found.pattern[found.pattern >= 0]).tolist():
+        members = np.flatnonzero(found.pattern == number)
+        if seen := register.attendance(members, found.turns.get(number, 0)):
+            attendances[number] = seen
+    return dict(sorted(attendances.items(), key=lambda item: float(np.median(item[1].first))))
 
 
-def _with_minutes_in_patterns(
-    days: pl.DataFrame, slots: pl.DataFrame, occurrences: pl.DataFrame
-) -> pl.DataFrame:
-    """Zero on an observed day without a pattern, and unknown on a day that was not observed."""
-    minutes = occurrences.group_by("day").agg(minutes_in_patterns=pl.col("minutes").sum())
-    observed = pl.col("day").is_in(slots["day"].implode())
-    return days.join(minutes, on="day", how="left", maintain_order="left").with_columns(
-        pl.when(observed).then(pl.col("minutes_in_patterns").fill_null(0))
+def _judge(
+    observations: pl.DataFrame, mixes: LabelMixes, days: pl.DataFrame, summary: pl.DataFrame
+) -> Tables:
+    """How far each day kept to the routine. That is unknown of a day that was not observed."""
+    in_patterns = pl.col("seconds").filter(pl.col("pattern").is_not_null())
+    minutes = observations.group_by("day").agg(minutes_in_patterns=in_patterns.sum() / 60)
+    days = judge_days(observations, mixes, days).join(minutes, "day", "left", maintain_order="left")
+    of_all_days = days.select(
+        regularity=pl.col("regularity").filter("valid").mean(),
+        unusual_days=pl.when(pl.col("unusual").count() > 0).then(pl.col("unusual").sum()),
     )
+    return {"routine_days": days, "routine_summary": summary.hstack(of_all_days)}
 
 
 def _conform(table: Table, frame: pl.DataFrame | None) -> pl.DataFrame:

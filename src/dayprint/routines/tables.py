@@ -19,6 +19,14 @@ _END = Column(TIME, "When it ends, on the wearer's clock.")
 _MINUTES = Column(pl.Float64, "Worn minutes in it.")
 _PHOTOS = Column(pl.Int32, "Usable photos in it.")
 
+_WEEKDAYS = Column(
+    pl.String, "The days it keeps to: any day, weekdays, weekends, or a list of days."
+)
+_DUE_AND_KEPT = {
+    "days_due": Column(pl.Int32, "Of `days_observed`, those among its `weekdays`."),
+    "days_kept": Column(pl.Int32, "Of `days_due`, those on which it occurs."),
+}
+
 
 def _labels(*fields: Field) -> dict[str, Column]:
     """The columns that sum these fields up over a slot, an event or a pattern."""
@@ -71,22 +79,21 @@ _TABLES = {
             "pattern": _PATTERN,
             "name": Column(pl.String, "What, where and when, in words."),
             "start": Column(pl.String, "The median start, such as 08:30."),
-            "end": Column(pl.String, "The median end, such as 12:30."),
+            "end": Column(pl.String, "The median end, such as 12:30. It may be on the next day."),
             "days": Column(pl.Int32, "Days on which it occurs."),
-            **_labels(SCENE, ACTIVITY, OBJECTS, PLACE),
+            **_labels(SCENE, ACTIVITY, OBJECTS),
+            PLACE.name: Column(PLACE.dtype, "The place that fills over half of it, if any."),
             "days_observed": Column(
                 pl.Int32, "Days on which it occurs, or at least half its usual time was observed."
             ),
-            "weekdays": Column(
-                pl.String, "The days it keeps to: any day, weekdays, weekends, or a list of days."
-            ),
+            "weekdays": _WEEKDAYS,
             "start_spread": Column(pl.Float64, "The interquartile range of starts, in minutes."),
             "end_spread": Column(pl.Float64, "The interquartile range of ends, in minutes."),
             "minutes": Column(pl.Float64, "Median worn minutes in it, on a day when it occurs."),
             "slots": Column(pl.Int32, "Slots in it."),
             "evidence": Column(
                 pl.String,
-                "strong (p at most 0.001), moderate (0.01) or weak. Only `robust` tests patterns.",
+                "strong, moderate or weak, by p-value and size. Only `robust` tests patterns.",
             ),
             "p_value": Column(
                 pl.Float64,
@@ -97,10 +104,33 @@ _TABLES = {
             "description": Column(pl.String, "The name that dayprint gave, before any of yours."),
             "what": Column(pl.String, "The first part of `description`, such as Working, office."),
             "when": Column(pl.String, "The rest of it, such as weekdays 08:50–12:25."),
+            **_DUE_AND_KEPT,
+            "fill": Column(
+                pl.Float64,
+                "The share of worn time from `start` to `end` that it would fill, on `days_due`.",
+            ),
+        },
+    ),
+    "habits": Table(
+        "What recurs on most valid days, whether or not it keeps to an hour.",
+        {
+            "kind": Column(pl.String, "activity, place, a field of the study's own, or object."),
+            "label": Column(pl.String, "The label."),
+            "days": Column(pl.Int32, "Valid days with at least 10 minutes of it."),
+            "days_observed": Column(pl.Int32, "Valid days with any label of its kind."),
+            "minutes": Column(pl.Float64, "Median worn minutes of it, on those `days`."),
+            "minutes_low": Column(pl.Float64, "The lower quartile of those minutes."),
+            "minutes_high": Column(pl.Float64, "Their upper quartile."),
+            "start": Column(pl.String, "A tenth of its time lies before this, such as 09:40."),
+            "end": Column(pl.String, "A tenth lies after this, which may be on the next day."),
+            "weekdays": _WEEKDAYS,
+            **_DUE_AND_KEPT,
+            "share_in_patterns": Column(pl.Float64, "The share of its time that is in a pattern."),
         },
     ),
     "occurrences": Table(
-        "Each day on which a pattern occurs, from its first start to its last end.",
+        "Each day on which a pattern occurs, from its first start to its last end. A night "
+        "belongs to the day on which it begins.",
         {"pattern": _PATTERN, "day": _DAY, "start": _START, "end": _END, "minutes": _MINUTES},
     ),
     "typical_photos": Table(

@@ -13,9 +13,6 @@ FIRST_DAY = datetime(2026, 3, 2)  # A Monday.
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 
 # These are invented, not measured.
-_WORN_JITTER = 15
-"""The standard deviation, in minutes, of when the camera is put on and taken off."""
-_PASTIME_MINUTES = (15, 100)
 _COMPANY_CHANCE = 2 / 3
 
 
@@ -37,6 +34,8 @@ class Habit:
     chance: float = 0.9
     company: tuple[str, ...] = ()
     """Each of these people is there on two occasions in three."""
+    jitter: float | None = None
+    """In place of the life's, for something that keeps to no fixed hour."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,9 @@ class Life:
     """The standard deviation of each habit's start, in minutes."""
     days_off: Mapping[int, tuple[Habit, ...]] = field(default_factory=dict)
     """What replaces the habits on some days, counted from 0."""
+    worn_jitter: float = 15.0
+    """The standard deviation, in minutes, of when the camera is put on and taken off."""
+    pastime_minutes: tuple[float, float] = (15, 100)
 
 
 def simulate(life: Life, days: int, seed: int, camera: Camera | None = None) -> pl.DataFrame:
@@ -72,14 +74,14 @@ def simulate(life: Life, days: int, seed: int, camera: Camera | None = None) -> 
 
 def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[object, ...]]:
     habits = life.days_off.get(day, life.habits)
-    on, off = (round(hour * 60 + rng.normal(0, _WORN_JITTER)) for hour in life.worn)
+    on, off = (round(hour * 60 + rng.normal(0, life.worn_jitter)) for hour in life.worn)
     plan = np.full(off, -1)
     for number, habit in enumerate(habits):
         if day % 7 in habit.weekdays and rng.random() < habit.chance:
-            start = habit.start * 60 + rng.normal(0, life.jitter)
+            start = habit.start * 60 + rng.normal(0, habit.jitter or life.jitter)
             length = (habit.end - habit.start) * 60
             length += rng.normal(0, min(life.jitter, length / 6))
-            plan[max(round(start), 0) : round(start + length)] = number
+            plan[max(round(start), 0) : max(round(start + length), 0)] = number
 
     minute = on
     while minute < off:
@@ -89,7 +91,7 @@ def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[obje
         people = []
         if number < 0:
             situation = life.pastimes[rng.integers(len(life.pastimes))]
-            length = min(length, round(rng.uniform(*_PASTIME_MINUTES)))
+            length = min(length, round(rng.uniform(*life.pastime_minutes)))
         else:
             situation = habits[number].situation
             people = [name for name in habits[number].company if rng.random() < _COMPANY_CHANCE]

@@ -34,6 +34,7 @@ PUB = Situation("pub/indoor", "socializing", ("person", "wine glass", "bottle"))
 GARDEN = Situation("yard", "cleaning and chores", ("potted plant",))
 VISIT = Situation("living_room", "talking", ("person", "couch", "cup"))
 AIRPORT = Situation("airport_terminal", "walking indoor", ("person", "suitcase"))
+SLEEP = Situation("bedroom", "sleeping", ("bed",))
 FLIGHT = Situation("airplane_cabin", "plane", ("person", "chair"))
 
 SITUATIONS = (
@@ -79,6 +80,36 @@ def random_life(seed: int, *, routine: bool = True) -> Life:
         habits.append(Habit(situation, start, end, weekdays, chance=rng.uniform(0.75, 1)))
         start = end + rng.choice([0, 0, 0.5, 1, 2])
     return Life(tuple(habits), pastimes, worn)
+
+
+def life_at_home(seed: int) -> Life:
+    """Round the clock, from noon to noon. Five habits are listed last, after ten mere leanings.
+
+    A leaning is a pastime that is a little commoner at one time of day, give or take two hours.
+    """
+    rng = np.random.default_rng(seed)
+    pastimes = (READING, READING, READING, CHORES, PHONE, COOKING, HOMEWORK, SHOP, VISIT, GARDEN)
+    leanings = [
+        Habit(situation, start, start + rng.uniform(0.5, 1.5), chance=0.6, jitter=120)
+        for situation, start in zip(pastimes, rng.choice([13, 15, 17, 19, 33, 34], 10), strict=True)
+    ]
+    habits = (
+        Habit(PARK, 14, 15.5, chance=0.8),
+        Habit(DINNER, 18, 19),
+        Habit(TELEVISION, 20.5, 23.5),
+        Habit(BREAKFAST, 31.2, 32.2),
+        Habit(SLEEP, 23.2, 31.2, chance=1),
+    )
+    return Life(
+        (*leanings, *habits), pastimes, (12, 36), 25, worn_jitter=0, pastime_minutes=(5, 50)
+    )
+
+
+def life_without_hours() -> Life:
+    """Three spells of work on most days, each at any hour; and a breakfast that keeps its time."""
+    work = Habit(HOMEWORK, 14, 15.5, chance=0.75, jitter=300)
+    pastimes = (PHONE, READING, CHORES, COOKING, SHOP, STREET, REST, TELEVISION, CAFE, VISIT)
+    return Life((work, work, work, Habit(BREAKFAST, 7.2, 8)), pastimes)
 
 
 def _people(role: str, *numbers: int) -> tuple[str, ...]:

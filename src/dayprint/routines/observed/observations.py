@@ -12,9 +12,10 @@ An observation is a usable photo, or a minute of a diary. To the columns of the 
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
-from dayprint.fields import Fields
+from dayprint.fields import Field, Fields
 from dayprint.routines.arrays import Ints, number_groups
 from dayprint.timeline import RUN
 
@@ -45,31 +46,37 @@ def summarise(
     )
     for field in fields:
         find_labels = _frequent_labels if field.is_list else _main_label
-        groups = groups.join(find_labels(observations, by, field.name), on=by, how="left")
+        groups = groups.join(find_labels(observations, by, field), on=by, how="left")
     return groups.sort(by)
 
 
-def main_pattern(observations: pl.DataFrame) -> Ints:
+def main_pattern(observations: pl.DataFrame, pattern: Ints) -> Ints:
     """The `pattern` that fills most of each `slot_row`, where -1 stands for none."""
-    return (
-        observations.group_by("slot_row", "pattern")
-        .agg(pl.col("weight").sum())
-        .sort("slot_row", "weight", "pattern")
-        .unique("slot_row", keep="last", maintain_order=True)["pattern"]
-        .to_numpy()
+    choices = int(pattern.max()) + 2
+    pair = observations["slot_row"].to_numpy() * choices + pattern + 1
+    pairs, entry = np.unique(pair, return_inverse=True)
+    weight = np.bincount(entry, observations["weight"].to_numpy())
+    slot, choice = np.divmod(pairs, choices)
+    heaviest_last = np.lexsort((weight, slot))
+    ends_its_slot = np.append(np.diff(slot) > 0, True)
+    return np.asarray(choice[heaviest_last][ends_its_slot] - 1)
+
+
+def _main_label(observations: pl.DataFrame, by: Sequence[str], field: Field) -> pl.DataFrame:
+    # A scene outside Places365 has no place. A few rows that have one must not outvote it.
+    known = observations.select(*by, "weight", field.name).filter(
+        observations[field.follows or field.name].is_not_null()
     )
+    return _ranked(known, by, field.name).group_by(by).agg(pl.col(field.name).first())
 
 
-def _main_label(observations: pl.DataFrame, by: Sequence[str], column: str) -> pl.DataFrame:
-    return _ranked(observations, by, column).group_by(by).agg(pl.col(column).first())
-
-
-def _frequent_labels(observations: pl.DataFrame, by: Sequence[str], column: str) -> pl.DataFrame:
+def _frequent_labels(observations: pl.DataFrame, by: Sequence[str], field: Field) -> pl.DataFrame:
     """Of a list. A group in which nothing was looked for has no row, which is not an empty list."""
+    column = field.name
     looked = observations.select(*by, "weight", pl.col(column).list.unique()).drop_nulls(column)
     totals = looked.group_by(by).agg(total_weight=pl.col("weight").sum())
     frequent = (
-        _ranked(looked.explode(column, empty_as_null=True), by, column)
+        _ranked(looked.explode(column, empty_as_null=True).drop_nulls(column), by, column)
         .join(totals, on=by, maintain_order="left")
         .filter(pl.col("weight") * OBJECT_SHARE > pl.col("total_weight"))
         .group_by(by)
@@ -83,6 +90,5 @@ def _ranked(observations: pl.DataFrame, by: Sequence[str], column: str) -> pl.Da
     return (
         observations.group_by(*by, column)
         .agg(pl.col("weight").sum())
-        .drop_nulls(column)
-        .sort("weight", column, descending=[True, False])
+        .sort("weight", column, descending=[True, False], nulls_last=True)
     )

@@ -6,59 +6,62 @@ import numpy as np
 import polars as pl
 
 from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, PLACE, SCENE
-from dayprint.routines.arrays import number_groups
+from dayprint.routines.arrays import Floats, number_groups
 from dayprint.routines.observed.mixes import LabelMixes
 from dayprint.routines.observed.observations import summarise
-from dayprint.routines.patterns.weekdays import ANY_DAY, name_weekdays, usual_weekdays, weekday_of
+from dayprint.routines.patterns.attendance import Attendance
+from dayprint.routines.patterns.weekdays import ANY_DAY, name_weekdays
 from dayprint.routines.words import NO_OBJECTS, capitalised, in_words
-from dayprint.timeline import SlotGrid, clock
+from dayprint.timeline import clock
 
 TYPICAL_PHOTOS = 6
-_ROUNDED_TO_MINUTES = 5
 _OBJECTS_IN_A_NAME = 3
-_CALENDAR_AND_WORDS = {
-    "days_observed": pl.Int32,
-    "weekdays": pl.String,
-    "what": pl.String,
-    "when": pl.String,
-}
 
 
-def find_occurrences(observations: pl.DataFrame) -> pl.DataFrame:
-    """A row a pattern and day, with `start` and `end` also as `first_minute` and `last_minute`."""
-    length = (pl.col("end") - pl.col("start")).dt.total_seconds() / 60
+def list_occurrences(
+    attendances: dict[int, Attendance], observations: pl.DataFrame, dates: pl.Series
+) -> pl.DataFrame:
+    """A row a pattern and day. `dates` are those of the register that gave the `attendances`."""
+    pattern = observations["pattern"].fill_null(0).to_numpy()
+    day = np.full(len(pattern), -1)
+    for number, seen in attendances.items():
+        day[pattern == number] = np.where(seen.occurrence >= 0, seen.day[seen.occurrence], -1)
     return (
-        observations.drop_nulls("pattern")
+        observations.select("pattern", "time", "end", "seconds", day=day)
+        .filter(pl.col("day") >= 0)
         .group_by("pattern", "day")
         .agg(
             start=pl.col("time").min(),
             end=pl.col("end").max(),
             minutes=pl.col("seconds").sum() / 60,
-            first_minute=pl.col("minute").min(),
         )
-        .with_columns(last_minute=pl.col("first_minute") + length)
+        .with_columns(day=pl.lit(dates).gather("day"))
         .sort("pattern", "day")
     )
 
 
 def describe_patterns(
-    observations: pl.DataFrame, slots: pl.DataFrame, occurrences: pl.DataFrame, grid: SlotGrid
+    attendances: dict[int, Attendance],
+    observations: pl.DataFrame,
+    slots: pl.DataFrame,
+    day_start_hour: int,
 ) -> pl.DataFrame:
-    labels = summarise(observations.drop_nulls("pattern"), ["pattern"], FIELDS).drop("minutes")
-    times = _usual_times(occurrences, grid.day_start_hour)
+    labels = _main_labels(observations.drop_nulls("pattern"))
+    times = pl.DataFrame([_times(attendances[number]) for number in labels["pattern"]])
     sizes = slots.group_by("pattern").agg(pl.col("silhouette").mean(), slots=pl.len())
-    patterns = labels.join(times, on="pattern").join(sizes, on="pattern").sort("pattern")
-
-    rows = []
-    for pattern in patterns.iter_rows(named=True):
-        usual_slots = grid.covering(pattern["first_minute"], pattern["last_minute"])
-        days_observed, weekdays = _calendar(slots, pattern["pattern"], usual_slots)
-        hours = f"{pattern['start']}–{pattern['end']}"
-        when = hours if weekdays == ANY_DAY else f"{weekdays} {hours}"
-        rows.append((days_observed, weekdays, _what(pattern), when))
-    patterns = patterns.hstack(pl.DataFrame(rows, _CALENDAR_AND_WORDS, orient="row"))
-    description = pl.format("{}, {}", "what", "when")
-    return patterns.with_columns(name=description, description=description)
+    hours, description = pl.format("{}–{}", "start", "end"), pl.format("{}, {}", "what", "when")
+    on_its_days = pl.format("{} {}", "weekdays", hours)
+    return (
+        labels.hstack(times)
+        .with_columns(
+            start=clock(pl.col("start"), day_start_hour),
+            end=clock(pl.col("end"), day_start_hour),
+            what=pl.Series([_what(row) for row in labels.iter_rows(named=True)]),
+        )
+        .with_columns(when=pl.when(weekdays=ANY_DAY).then(hours).otherwise(on_its_days))
+        .with_columns(name=description, description=description)
+        .join(sizes, on="pattern", maintain_order="left")
+    )
 
 
 def find_typical_photos(observations: pl.DataFrame, mixes: LabelMixes) -> pl.DataFrame:
@@ -88,38 +91,47 @@ def find_typical_photos(observations: pl.DataFrame, mixes: LabelMixes) -> pl.Dat
     )
 
 
-def _usual_times(occurrences: pl.DataFrame, day_start_hour: int) -> pl.DataFrame:
-    def usual(minute: pl.Expr) -> pl.Expr:
-        return (minute.median() / _ROUNDED_TO_MINUTES).round() * _ROUNDED_TO_MINUTES
+def _main_labels(members: pl.DataFrame) -> pl.DataFrame:
+    """A row a pattern. A few labelled rows do not speak for the rest."""
+    labels = summarise(members, ["pattern"], FIELDS).drop("minutes")
+    weight = pl.col("weight")
 
-    def spread(minute: pl.Expr) -> pl.Expr:
-        return minute.quantile(0.75, "linear") - minute.quantile(0.25, "linear")
+    def held(name: str) -> pl.Expr:
+        main = pl.lit(labels[name]).gather(pl.col("pattern") - 1)
+        return weight * (pl.col(name) == main)
 
-    first, last = pl.col("first_minute"), pl.col("last_minute")
-    times = occurrences.group_by("pattern").agg(
-        first_minute=usual(first),
-        last_minute=pl.max_horizontal(usual(last), usual(first) + _ROUNDED_TO_MINUTES),
-        start_spread=spread(first),
-        end_spread=spread(last),
-        minutes=pl.col("minutes").median(),
-        days=pl.len(),
-    )
-    return times.with_columns(start=clock(first, day_start_hour), end=clock(last, day_start_hour))
+    def only(name: str, other: str) -> pl.Expr:
+        return weight * (pl.col(other).is_not_null() & pl.col(name).is_null())
+
+    # A scene or an activity must outweigh the time that has only the other; a place, all the rest.
+    leads = {
+        SCENE.name: held(SCENE.name).fill_null(0) - only(SCENE.name, ACTIVITY.name),
+        ACTIVITY.name: held(ACTIVITY.name).fill_null(0) - only(ACTIVITY.name, SCENE.name),
+        PLACE.name: 2 * held(PLACE.name).fill_null(0) - weight,
+    }
+    stands = members.select("pattern", **leads).group_by("pattern").sum().sort("pattern")
+    return labels.with_columns(pl.when(stands[name] > 0).then(name).alias(name) for name in leads)
 
 
-def _calendar(slots: pl.DataFrame, pattern: int, usual_slots: range) -> tuple[int, str]:
-    """On how many days the pattern could have been seen, and the weekdays that it keeps to."""
-    is_usual = pl.col("slot").is_between(usual_slots.start, usual_slots.stop, "left")
-    days = (
-        slots.group_by("day")
-        .agg(
-            present=(pl.col("pattern") == pattern).any(),
-            half_seen=is_usual.sum() * 2 >= len(usual_slots),
-        )
-        .filter(pl.col("present") | pl.col("half_seen"))
-    )
-    weekdays = usual_weekdays(weekday_of(days["day"]), days["present"].to_numpy())
-    return days.height, name_weekdays(weekdays)
+def _times(seen: Attendance) -> dict[str, Any]:
+    return {
+        "start": seen.start,
+        "end": seen.end,
+        "start_spread": _spread(seen.first),
+        "end_spread": _spread(seen.last),
+        "minutes": float(np.median(seen.minutes)),
+        "weekdays": name_weekdays(seen.weekdays),
+        "days": len(seen.day),
+        "days_observed": seen.days_observed,
+        "days_due": seen.days_due,
+        "days_kept": seen.days_kept,
+        "fill": seen.fill,
+    }
+
+
+def _spread(minutes: Floats) -> float:
+    lower, upper = np.quantile(minutes, [0.25, 0.75])
+    return float(upper - lower)
 
 
 def _what(pattern: dict[str, Any]) -> str:

@@ -23,7 +23,6 @@ LEAST_FIT = 0.01
 """To a window, of a day that holds nothing in it, against 1 under that day's best shift."""
 LEAST_SEEN = 1 / 4
 """A window is tried if it was observed on this share of the days of the best observed one."""
-STRONG_P, MODERATE_P = 0.001, 0.01
 
 # Length in cells, and strictness. A long window is tried twice: loosely, for what happens somewhere
 # within it, and strictly, for what fills it. Most shifts of a long habit still overlap its window.
@@ -45,12 +44,6 @@ class Evidence:
         # Beyond the reach of the draws, Markov's inequality still gives a bound.
         bound = float(np.exp(-float(self.support[0])))
         return min(_p_value(self.support), bound)
-
-    @property
-    def grade(self) -> str:
-        if self.p_value <= STRONG_P:
-            return "strong"
-        return "moderate" if self.p_value <= MODERATE_P else "weak"
 
 
 def weigh_evidence(share: Floats, observed: Mask) -> Evidence:

@@ -4,15 +4,18 @@ The pattern that fills its hours most fully goes first, and takes its time out o
 are tested in the time left, so a pastime is no habit just because work pushes it to the evening.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import polars as pl
 
 from dayprint.routines.arrays import Ints
 from dayprint.routines.methods.robust.chance import pooled_p_value
 from dayprint.routines.methods.robust.contexts import find_contexts
+from dayprint.routines.methods.robust.gates import apply_gates
 from dayprint.routines.methods.robust.timetable import Candidate, Timetable
 from dayprint.routines.observed.mixes import LabelMixes
-from dayprint.routines.observed.observations import main_pattern
+from dayprint.routines.patterns.attendance import Register
 from dayprint.routines.settings import RoutineSettings
 
 ANY_ROUTINE_AT = 0.01
@@ -21,10 +24,18 @@ LEAST_ODDS_RATIO = 1.5
 """Over a year, even a trifling lean towards one time is significant. It is not a habit."""
 
 
+@dataclass(frozen=True)
+class RobustResult:
+    pattern: Ints
+    """Each observation's, from 0 or else -1."""
+    evidence: pl.DataFrame
+    turns: dict[int, float]
+    """By pattern: the minute of a day before which it belongs to the day before."""
+
+
 def find_robust_patterns(
-    observations: pl.DataFrame, mixes: LabelMixes, settings: RoutineSettings
-) -> tuple[Ints, pl.DataFrame]:
-    """Each observation's pattern, from 0 or else -1, and the evidence for each pattern."""
+    observations: pl.DataFrame, mixes: LabelMixes, register: Register, settings: RoutineSettings
+) -> RobustResult:
     episode = observations["episode"].to_numpy()
     vectors = mixes.vectors(episode)
     centres = find_contexts(vectors, mixes.minutes(episode))
@@ -32,8 +43,11 @@ def find_robust_patterns(
     patterns = _take_steadiest_first(timetable, len(centres), settings.false_discovery_rate)
     timetable.admit_mislabelled(patterns)
     timetable.bridge_interruptions()
-    pattern = _keep_whole_slots(observations, timetable.patterns(), settings.min_days)
-    return pattern, _evidence(patterns)
+    pattern, grades = apply_gates(
+        observations, register, timetable.patterns(), patterns, settings.min_days
+    )
+    turns = {number: patterns[number].hours.turn for number in grades}
+    return RobustResult(pattern, _evidence(patterns, grades), turns)
 
 
 def _take_steadiest_first(timetable: Timetable, contexts: int, rate: float) -> list[Candidate]:
@@ -82,18 +96,9 @@ def _discoveries(candidates: list[Candidate], earlier: int, rate: float) -> list
     ]
 
 
-def _keep_whole_slots(observations: pl.DataFrame, pattern: Ints, min_days: int) -> Ints:
-    """Drop occurrences too brief to win a slot, so that slots and patterns tell one story."""
-    observations = observations.select("day", "slot_row", "weight", pattern=pattern)
-    pattern_of_its_slot = main_pattern(observations)[observations["slot_row"]]
-    observations = observations.with_columns(wins=pattern_of_its_slot == pattern)
-    wins_that_day = pl.col("wins").any().over("pattern", "day")
-    days_with_a_win = pl.col("day").filter("wins").n_unique().over("pattern")
-    kept = observations.select(wins_that_day & (days_with_a_win >= min_days)).to_series()
-    return np.where(kept, pattern, -1)
-
-
-def _evidence(patterns: list[Candidate]) -> pl.DataFrame:
-    rows = [(one.evidence.grade, one.evidence.p_value, one.lift) for one in patterns]
-    schema = {"evidence": pl.String, "p_value": pl.Float64, "lift": pl.Float64}
-    return pl.DataFrame(rows, schema, orient="row").with_row_index("pattern")
+def _evidence(patterns: list[Candidate], grades: dict[int, str]) -> pl.DataFrame:
+    rows = [
+        (n, grade, patterns[n].evidence.p_value, patterns[n].lift) for n, grade in grades.items()
+    ]
+    schema = {"pattern": pl.Int64, "evidence": pl.String, "p_value": pl.Float64, "lift": pl.Float64}
+    return pl.DataFrame(rows, schema, orient="row")

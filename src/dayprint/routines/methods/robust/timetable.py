@@ -8,8 +8,9 @@ import polars as pl
 from dayprint.routines.arrays import Floats, Ints, Mask, first_of_each, number_groups
 from dayprint.routines.methods.robust.chance import CELL_MINUTES, CELLS, Evidence, weigh_evidence
 from dayprint.routines.methods.robust.contexts import memberships
-from dayprint.routines.methods.robust.usual_time import find_usual_time
+from dayprint.routines.methods.robust.usual_time import Hours, find_usual_time
 from dayprint.routines.observed.observations import WEIGHT_A_MINUTE
+from dayprint.routines.patterns.attendance import follows_a_day
 from dayprint.routines.patterns.weekdays import usual_weekdays, weekday_of
 
 PIECE_MINUTES = 5
@@ -19,13 +20,16 @@ RAREST_HABIT_DAYS = 14
 # The second was added for the desk work of the real office diary.
 ALL_DAY_SHARE = 0.7
 REST_OF_DAY_SHARE = 0.55
-LEAST_SHARE_OF_DAYS = {"strong": 0.3, "moderate": 0.4, "weak": 0.4}
+LEAST_SHARE_OF_DAYS = 0.4
+"""Of the observed days that a pattern keeps to, on which it must occur."""
 LEAST_MINUTES = 10
 """For a day to count as having an occurrence, unless that is over half of what was observed."""
 # In minutes: how far outside its usual time an occurrence may lie, and how far it may run on.
 DRIFT = 20
 OVERRUN = 60
 LONGEST_INTERRUPTION = 15
+LEAST_RECURRING = 5
+"""The minutes from which something that interrupts a pattern on most days is left out of it."""
 # A mislabelled episode joins a pattern on its likeness plus part of its fit to the usual time,
 # provided that most of it lies near that time.
 FIT_WEIGHT = 0.5
@@ -36,15 +40,15 @@ LEAST_LIKENESS_AND_FIT = 0.6
 
 @dataclass(frozen=True)
 class Candidate:
-    """A context, the cells of the day that it keeps to, and the evidence that it does."""
+    """A context, the hours that it keeps to, and the evidence that it does."""
 
     context: int
-    cells: slice
+    hours: Hours
     evidence: Evidence
     size: float
     """How many cells' worth of the context the test saw, at any time of day."""
     share: float
-    """How much of those cells it fills."""
+    """How much of those hours it fills."""
     chance: float
     """How much of them it fills in shifted days."""
 
@@ -55,10 +59,6 @@ class Candidate:
     @property
     def odds_ratio(self) -> float:
         return self.share * (1 - self.chance) / max(self.chance * (1 - self.share), 1e-9)
-
-    @property
-    def minutes(self) -> int:
-        return int(self.cells.stop - self.cells.start) * CELL_MINUTES
 
 
 class Timetable:
@@ -78,10 +78,15 @@ class Timetable:
         )
         self._day = number_groups(pieces, "day")
         self._cell = self._day * CELLS + (self._minute // CELL_MINUTES).astype(np.int64)
-        self._weekday = weekday_of(pieces["day"].unique().sort())
+        dates = pieces["day"].unique().sort()
+        self._weekday = weekday_of(dates)
         self._run = pieces["run"].to_numpy()
         self._pattern = np.full(pieces.height, -1)
         self._worn = self._grid(self._pattern < 0)
+        # A diary, or a night's work, runs on across the start of the day, and so may its habits.
+        begins_worn = self._worn[:, 0] > 0
+        runs_on = begins_worn & follows_a_day(dates) & np.roll(self._worn[:, -1] > 0, 1)
+        self._days_join = bool(runs_on.sum() * 2 > begins_worn.sum())
         # Once judged, a context's hours are left out of its later tests. Emptied but left in, they
         # would make whatever remains of it look concentrated.
         self._judged = np.zeros((likeness.shape[1], CELLS), dtype=bool)
@@ -105,12 +110,13 @@ class Timetable:
             # Shifting a day of one thing within itself changes nothing: shift it round the clock.
             observed = np.broadcast_to(~self._judged[context], observed.shape)
         evidence = weigh_evidence(share, observed)
-        cells = find_usual_time(share, self._worn > 0, evidence.window)
+        hours = find_usual_time(share, self._worn > 0, evidence.window, days_join=self._days_join)
+        cells = hours.cells()
         seen = observed[:, cells].sum(axis=1)
         by_chance = share.sum(axis=1) / observed.sum(axis=1).clip(1)
         return Candidate(
             context,
-            cells,
+            hours,
             evidence,
             size=float(share.sum()),
             share=float(share[:, cells].sum() / seen.sum()),
@@ -119,16 +125,15 @@ class Timetable:
 
     def claim(self, candidate: Candidate, number: int) -> bool:
         """Give `candidate` its occurrences, if they are frequent enough to make a habit."""
-        cells = candidate.cells
-        with_neighbours = slice(max(cells.start - 1, 0), cells.stop + 1)
-        self._judged[candidate.context, with_neighbours] = True
+        hours, cells = candidate.hours, candidate.hours.cells()
+        self._judged[candidate.context, hours.cells(margin=1)] = True
         own = self._belongs[self._episode, candidate.context] & (self._pattern < 0)
         # A stay is unbroken time in the context.
         stay = np.cumsum(~own) + self._run
-        inside = np.bincount(stay, self._minutes * own * self._near(candidate, DRIFT))
-        length = np.bincount(stay, self._minutes * own).clip(max=candidate.minutes)
+        inside = np.bincount(stay, self._minutes * own * hours.hold(self._minute, DRIFT))
+        length = np.bincount(stay, self._minutes * own).clip(max=hours.minutes)
         is_on_time = inside >= length / 2
-        taken = own & is_on_time[stay] & self._near(candidate, OVERRUN)
+        taken = own & is_on_time[stay] & hours.hold(self._minute, OVERRUN)
 
         enough = np.minimum(self._worn[:, cells].sum(axis=1) / 2, LEAST_MINUTES)
         present = np.bincount(self._day, self._minutes * taken) > enough
@@ -136,8 +141,7 @@ class Timetable:
         observed = present | half_seen
         weekdays = usual_weekdays(self._weekday[observed], present[observed])
         expected = observed & weekdays[self._weekday]
-        least_share = LEAST_SHARE_OF_DAYS[candidate.evidence.grade]
-        if present.sum() < self._min_days or present[expected].mean() < least_share:
+        if present.sum() < self._min_days or present[expected].mean() < LEAST_SHARE_OF_DAYS:
             return False
         self._pattern[taken] = number
         return True
@@ -148,10 +152,11 @@ class Timetable:
         best = np.full(len(length), LEAST_LIKENESS_AND_FIT)
         choice = np.full(len(length), -1)
         for number, pattern in enumerate(patterns):
-            near = np.bincount(self._episode, self._minutes * self._near(pattern, DRIFT))
-            shared = np.bincount(self._episode, self._minutes * self._near(pattern, 0))
+            hours = pattern.hours
+            near = np.bincount(self._episode, self._minutes * hours.hold(self._minute, DRIFT))
+            shared = np.bincount(self._episode, self._minutes * hours.hold(self._minute, 0))
             likeness = self._likeness[:, pattern.context]
-            fit = shared / (length + pattern.minutes - shared)  # Intersection over union.
+            fit = shared / (length + hours.minutes - shared)  # Intersection over union.
             score = likeness + FIT_WEIGHT * fit
             may_join = (near >= LEAST_SHARE_NEAR * length) & (likeness >= LEAST_LIKENESS)
             joins = may_join & (score > best)
@@ -169,14 +174,22 @@ class Timetable:
             & (self._run[before] == self._run[after])
             & (elapsed[after - 1] - elapsed[before] <= LONGEST_INTERRUPTION)
         )
+        filling = np.full(len(self._pattern), -1)
         for first, last in zip(before[bridged], after[bridged], strict=True):
-            self._pattern[first:last] = self._pattern[first]
+            filling[first + 1 : last] = self._pattern[first]
+        for number in np.unique(filling[filling >= 0]):
+            pieces = np.flatnonzero(filling == number)
+            self._pattern[pieces[~self._recurs(pieces, number)]] = number
 
-    def _near(self, candidate: Candidate, margin: int) -> Mask:
-        start = candidate.cells.start * CELL_MINUTES
-        return np.asarray(
-            (start - margin <= self._minute) & (self._minute < start + candidate.minutes + margin)
-        )
+    def _recurs(self, pieces: Ints, pattern: int) -> Mask:
+        """Whether each is of something that interrupts on most days, like a drive amid a walk."""
+        _, entry = np.unique(self._episode[pieces], return_inverse=True)
+        is_long = np.bincount(entry, self._minutes[pieces]) >= LEAST_RECURRING
+        belongs = self._belongs[self._episode[pieces]] & is_long[entry, None]
+        interrupts = np.zeros((len(self._weekday), belongs.shape[1]), dtype=bool)
+        np.logical_or.at(interrupts, self._day[pieces], belongs)
+        days = len(np.unique(self._day[self._pattern == pattern]))
+        return np.asarray(belongs[:, interrupts.sum(axis=0) * 2 > days].any(axis=1))
 
     def _grid(self, pieces: Mask) -> Floats:
         """Days × cells: the minutes of these pieces."""

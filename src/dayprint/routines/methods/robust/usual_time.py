@@ -1,8 +1,12 @@
 """The hours that a context keeps to."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from dayprint.routines.arrays import Floats, Mask
+from dayprint.routines.arrays import Floats, Ints, Mask
+from dayprint.routines.methods.robust.chance import CELL_MINUTES, CELLS
+from dayprint.timeline import MINUTES_A_DAY
 
 EXTRA_DAYS = 2
 """Counted as observed in every cell, which keeps an hour seldom observed from being the peak."""
@@ -12,7 +16,36 @@ NOISE_DEVIATIONS = 2
 _SMOOTHING = [1, 2, 1]
 
 
-def find_usual_time(share: Floats, worn: Mask, window: Mask) -> slice:
+@dataclass(frozen=True)
+class Hours:
+    """The cells from `first` up to `stop`, which is past `CELLS` if it is on the next day."""
+
+    first: int
+    stop: int
+    days_join: bool
+    """Whether the record runs on from one day into the next."""
+
+    @property
+    def minutes(self) -> int:
+        return (self.stop - self.first) * CELL_MINUTES
+
+    @property
+    def turn(self) -> float:
+        """The minute of a day before which these hours are nearer on the day before, or 0."""
+        middle = (self.first + self.stop) * CELL_MINUTES / 2
+        return max(middle - MINUTES_A_DAY / 2, 0) if self.days_join else 0
+
+    def cells(self, margin: int = 0) -> Ints:
+        cells = np.arange(self.first - margin, self.stop + margin)
+        return cells % CELLS if self.days_join else cells.clip(0, CELLS - 1)
+
+    def hold(self, minute: Floats, margin: int) -> Mask:
+        """Whether each minute of a day is within `margin` minutes of these hours."""
+        since_start = minute + (minute < self.turn) * MINUTES_A_DAY - self.first * CELL_MINUTES
+        return np.asarray((-margin <= since_start) & (since_start < self.minutes + margin))
+
+
+def find_usual_time(share: Floats, worn: Mask, window: Mask, *, days_join: bool) -> Hours:
     """The cells round the peak in which the context stays above half its height.
 
     `share` and `worn` are days × cells. The peak is sought first within `window`.
@@ -30,9 +63,11 @@ def find_usual_time(share: Floats, worn: Mask, window: Mask) -> slice:
 
     gain = count - half_height * (days + EXTRA_DAYS)
     noise = NOISE_DEVIATIONS * np.sqrt(half_height * days[peak])
-    before = _reach(gain[:peak][::-1], noise)
-    after = _reach(gain[peak + 1 :], noise)
-    return slice(peak - before, peak + 1 + after)
+    onwards = np.roll(gain, -peak)[1:]
+    before = _reach(onwards[::-1][: CELLS if days_join else peak], noise)
+    after = _reach(onwards[: CELLS - 1 - (before if days_join else peak)], noise)
+    first = (peak - before) % CELLS
+    return Hours(first, first + before + 1 + after, days_join)
 
 
 def _smoothed(values: Floats) -> Floats:
