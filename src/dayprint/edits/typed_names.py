@@ -64,8 +64,7 @@ class Rewording:
     _labels: list[pl.DataFrame]
 
     def carry_out(self, store: Store) -> None:
-        for (name,), photos in self._patterns.group_by("name"):
-            store.labels.name_pattern(photos["id"], str(name))
+        store.labels.reword_pattern_names(self._patterns)
         for rows in self._corrections:
             store.labels.correct(rows)
         for rows in self._labels:

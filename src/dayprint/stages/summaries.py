@@ -9,6 +9,7 @@ import polars as pl
 from dayprint.errors import InputError
 from dayprint.progress import Progress
 from dayprint.schema import Tables
+from dayprint.stages.analyse.pattern_names import about_lost_names
 from dayprint.stages.ingest import Imported, about_missing, missing_photos
 from dayprint.stages.read import skipped_files
 from dayprint.store import CLOCK, Store, Wearer, Which
@@ -59,7 +60,7 @@ def summarise(
     progress: Progress,
 ) -> Summary:
     missing, notes = _missing(store)
-    notes += _better_faces(store, models)
+    notes += _better_faces(store, models) + about_lost_names(tables["pattern_names"])
     for note in notes:
         progress.note(note)
     recipe = store.state.recipe

@@ -21,18 +21,29 @@ class Labels(Part):
         self._patch("corrections", rows)
 
     def pattern_names(self, wearer: Wearer) -> pl.DataFrame:
-        """The `id` of each photo that was in a pattern when the user gave that a `name`."""
+        """The `id` of each photo that was in a pattern when the user gave that a `name`.
+
+        The photos that got it together share a `naming`.
+        """
         named = (
-            "(SELECT id, name FROM pattern_names JOIN photos ON pattern_names.photo = id "
+            "(SELECT id, name, naming FROM pattern_names JOIN photos ON pattern_names.photo = id "
             "WHERE wearer = ?)"
         )
-        return self._db.frame({"id": pl.Int64, "name": pl.String}, named, wearer.id)
+        schema = {"id": pl.Int64, "name": pl.String, "naming": pl.Int64}
+        return self._db.frame(schema, named, wearer.id)
 
-    def name_pattern(self, photo_ids: pl.Series, name: str | None) -> None:
+    def name_pattern(self, photo_ids: pl.Series, name: str) -> None:
+        self.unname(photo_ids)
+        (last,) = self._db.execute("SELECT coalesce(max(naming), 0) FROM pattern_names").fetchone()
+        rows = photo_ids.to_frame("photo").with_columns(name=pl.lit(name), naming=last + 1)
+        self._db.insert("pattern_names", rows)
+
+    def unname(self, photo_ids: pl.Series) -> None:
         self._db.execute(f"DELETE FROM pattern_names WHERE photo {AMONG}", (listed(photo_ids),))
-        if name:
-            rows = photo_ids.to_frame("photo").with_columns(name=pl.lit(name))
-            self._db.insert("pattern_names", rows)
+
+    def reword_pattern_names(self, rows: pl.DataFrame) -> None:
+        """`rows` have an `id` and a `name`."""
+        self._db.for_each("UPDATE pattern_names SET name = ? WHERE photo = ?", rows["name", "id"])
 
     def _patch(self, column: str, rows: pl.DataFrame) -> None:
         if fields := [name for name in rows.columns if name != "id"]:

@@ -27,7 +27,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T12:54:13Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T13:31:32Z','time',0);
 CREATE TABLE "embeddings" (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     embedding BLOB NOT NULL,  -- float16
@@ -69,7 +69,7 @@ INSERT INTO "gaps" VALUES(1,1772442400000001,0,NULL);
 CREATE TABLE pattern_names (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     name TEXT NOT NULL
-);
+, naming INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE "photos" (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     wearer INTEGER NOT NULL REFERENCES wearers ON DELETE CASCADE,

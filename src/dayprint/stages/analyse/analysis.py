@@ -11,14 +11,12 @@ from dayprint.fields import Fields
 from dayprint.routines import find_routines
 from dayprint.schema import TIME, Tables
 from dayprint.stages.analyse.meals import Seen
+from dayprint.stages.analyse.pattern_names import named_patterns
 from dayprint.stages.analyse.tables import wearer_tables
 from dayprint.stages.read import skipped_files
 from dayprint.store import Store, Wearer, Which
 from dayprint.timeline import in_utc, worn_spells
 from dayprint.vision.labels import scene_probabilities
-
-_LEAST_SHARE_FOR_A_NAME = 0.25
-"""Of the photos that were named, in one pattern. Set by judgement."""
 
 
 def analyse_days(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Tables:
@@ -34,7 +32,7 @@ def analyse_days(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Tables:
         fields=fields,
     )
     photos = photos.drop("event").hstack(tables.pop("photo_slots").drop("photo_id"))
-    tables["patterns"] = _named(store, wearer, tables["patterns"], photos)
+    tables |= named_patterns(store.labels.pattern_names(wearer), tables["patterns"], photos)
     tables["photos"] = photos.with_columns(
         time_utc=in_utc("time"), utc_offset=_offset_in_words(pl.col("utc_offset"))
     )
@@ -78,23 +76,6 @@ def _scene_probabilities(
     if photos.filter("usable").join(embedded, "id", "anti").height:
         return None
     return lambda ids: scene_probabilities(store.embeddings.read(ids))
-
-
-def _named(
-    store: Store, wearer: Wearer, patterns: pl.DataFrame, photos: pl.DataFrame
-) -> pl.DataFrame:
-    """A name that the user gave goes to the pattern that now has most of its photos."""
-    given = store.labels.pattern_names(wearer).join(photos.select("id", "pattern"), "id")
-    share = pl.col("len") / pl.col("len").sum().over("name")
-    names = (
-        given.group_by("name", "pattern")
-        .len()
-        .filter(share >= _LEAST_SHARE_FOR_A_NAME, pl.col("pattern").is_not_null())
-        .sort("len", "name", "pattern", descending=[True, False, False])
-        .unique("pattern", keep="first")
-    )
-    own = pl.col("pattern").replace_strict(names["pattern"], names["name"], default=None)
-    return patterns.with_columns(name=pl.coalesce(own.cast(pl.String), "name"))
 
 
 def _finished(tables: Tables, wearer: Wearer, photos: pl.DataFrame, fields: Fields) -> Tables:

@@ -29,6 +29,13 @@ _SKIPPED = Table(
         "reason": Column(pl.String, "Why.", private=True),
     },
 )
+_PATTERN_NAMES = Table(
+    "Each name that you have given to a pattern, and where it is now.",
+    {
+        "name": Column(pl.String, "As you typed it.", private=True),
+        "pattern": Column(pl.Int32, "The pattern that bears it; empty if that is no longer found."),
+    },
+)
 _WORN = Table(
     "Each unbroken spell of worn time within a day.",
     {
@@ -56,6 +63,7 @@ def wearer_tables(fields: Fields) -> dict[str, Table]:
     measures = rungs.pop("routine_days").columns | rungs.pop("social_days").columns
     days = Table("Each day, with its routine and social measures.", measures)
     tables = {"photos": photos, "skipped": _SKIPPED, "days": days, "worn": _WORN} | rungs
+    tables["pattern_names"] = _PATTERN_NAMES
     return {name: _published(table) for name, table in tables.items()}
 
 

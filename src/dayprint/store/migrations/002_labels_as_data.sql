@@ -140,3 +140,6 @@ CREATE TABLE answers (
     label TEXT NOT NULL,
     PRIMARY KEY (photo, field, coder)
 ) WITHOUT ROWID;
+
+-- The photos that were named together share a number, so that two patterns can have one name.
+ALTER TABLE pattern_names ADD COLUMN naming INTEGER NOT NULL DEFAULT 0;
