@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Reply, Visiting
 from dayprint.errors import InputError
+from dayprint.report.habits import days_kept
 
 PATTERNS_A_PAGE = 24
 LATEST_DAYS = 14
@@ -36,7 +37,9 @@ def patterns(visit: Visiting, page: int = 1) -> HTMLResponse:
         .agg(photos=typical)
     )
     cards = shown.rows.join(occurrences, "pattern", "left").join(photos, "pattern", "left")
-    return visit.render("patterns.html", page=shown, patterns=cards.sort("pattern").to_dicts())
+    lost = visit.table("pattern_names").filter(pl.col("pattern").is_null())["name"].to_list()
+    rows = [row | {"on_days": days_kept(row)} for row in cards.sort("pattern").to_dicts()]
+    return visit.render("patterns.html", page=shown, patterns=rows, lost_names=lost)
 
 
 @router.post("/name-pattern")

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from statistics import median
 
 from dayprint.fields import ACTIVITY, PLACE, names, own
-from dayprint.report.habits import OBJECT, TimeUse
-from dayprint.report.results import FEWEST_DAYS, WearerResults
-from dayprint.report.words import count, duration, listed, percent, short, tenths
+from dayprint.report.habits import TimeUse, days_kept, largest_habits, lost_names
+from dayprint.report.results import FEWEST_DAYS, Row, WearerResults
+from dayprint.report.words import count, duration, label, listed, percent, short, tenths
+from dayprint.routines.days.habits import OBJECT
 from dayprint.routines.days.regularity import DAYS_TO_JUDGE
 
 Finding = tuple[str, str]
@@ -14,6 +15,8 @@ Finding = tuple[str, str]
 
 _AMPLE_DAYS = 14
 _FEWEST_FOR_A_MEDIAN = 5
+_CLEARLY_LARGER = 1.1
+"""A habit that is hardly larger than a pattern is most likely that pattern, which says more."""
 
 
 def wearer_findings(wearer: WearerResults, uses: dict[str, TimeUse]) -> list[Finding]:
@@ -29,9 +32,34 @@ def wearer_findings(wearer: WearerResults, uses: dict[str, TimeUse]) -> list[Fin
 
 
 def _routines(wearer: WearerResults) -> str:
-    patterns, coverage = wearer.patterns, wearer.routine["coverage"]
-    if coverage is None:
+    """The largest habit and the largest pattern, whichever fills more time first."""
+    if wearer.routine["coverage"] is None:
         return "Routines are unknown: there are no scenes, activities or objects to find them in."
+    sentences = [_patterns(wearer)]
+    if habits := largest_habits(wearer):
+        largest_pattern = max(map(_size, wearer.patterns), default=0)
+        leads = _size(habits[0]) > _CLEARLY_LARGER * largest_pattern
+        sentences.insert(0 if leads else 1, _habit(habits[0]))
+    if lost := lost_names(wearer):
+        subject = "patterns that you named" if len(lost) > 1 else "pattern that you named"
+        sentences.append(f"No longer found: the {subject} {listed(lost)}.")
+    return " ".join(sentences)
+
+
+def _size(row: Row) -> float:
+    return float(row["days"] * row["minutes"])
+
+
+def _habit(habit: Row) -> str:
+    return (
+        f"The largest habit by {habit['kind']} is “{label(habit['label'])}”: about "
+        f"{duration(habit['minutes'])} a day on {days_kept(habit)}, mostly between "
+        f"{habit['start']} and {habit['end']}."
+    )
+
+
+def _patterns(wearer: WearerResults) -> str:
+    patterns, coverage = wearer.patterns, wearer.routine["coverage"]
     days, needed = wearer.days_observed, wearer.days_needed
     if not patterns:
         if days < needed:
@@ -39,11 +67,12 @@ def _routines(wearer: WearerResults) -> str:
         more = " More days might show one." if days < _AMPLE_DAYS else ""
         return f"No pattern was found in {count(days, 'day')}.{more}"
     top = patterns[0]
+    lead = " The evidence for it is weak." if top["evidence"] == "weak" else ""
     few = f" With only {count(days, 'day')}, do not read this as a habit." if days < needed else ""
     return (
         f"{count(len(patterns), 'pattern covers', 'patterns cover')} {percent(coverage)} of the "
         f"observed slots. {'The largest' if len(patterns) > 1 else 'It'} is “{top['title']}”, "
-        f"{top['when']}, on {top['days']:,} of {count(top['days_observed'], 'day')}.{few}"
+        f"{top['when']}, on {days_kept(top)}.{lead}{few}"
     )
 
 

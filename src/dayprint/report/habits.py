@@ -1,4 +1,4 @@
-"""What the report says of a wearer's days: pattern cards, one day up close, and time use."""
+"""What the report says of a wearer's days: habits, patterns, one day up close, and time use."""
 
 import math
 from collections import defaultdict
@@ -9,6 +9,7 @@ import polars as pl
 from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, PLACE, SETTING, given, names, own
 from dayprint.report import words
 from dayprint.report.results import Row, WearerResults
+from dayprint.routines.days.habits import OBJECT
 from dayprint.routines.words import capitalised
 
 MOST_PATTERNS = 40
@@ -18,8 +19,8 @@ _MOST_SLOTS = 48
 _LEAST_SHARE_PRESENT = 0.1
 """Of a pattern, for a person to be named on its card."""
 _TITLES = {ACTIVITY.name: "Activities", SETTING.name: "Indoors and out", PLACE.name: "Places"}
-OBJECT = "object"
-"""The kind of time use that stands in for all those, in a study without them."""
+_MOST_HABITS_OF_A_KIND = 8
+_DAYS_CALLED = {"any day": "day", "weekdays": "weekday", "weekends": "weekend day"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,26 @@ class TimeUse:
     minutes: list[tuple[str, float]]
     """By label, largest first."""
     rest: list[tuple[str, float]]
+
+
+def largest_habits(wearer: WearerResults) -> list[Row]:
+    """By kind, the most telling first, and within a kind the largest first."""
+    rank = pl.int_range(pl.len()).over("kind")
+    return wearer.tables["habits"].filter(rank < _MOST_HABITS_OF_A_KIND).to_dicts()
+
+
+def days_kept(row: Row) -> str:
+    """Of a pattern or a habit: “14 of 15 weekdays and 1 other day”."""
+    called = _DAYS_CALLED.get(row["weekdays"], f"{row['weekdays']} day")
+    kept = f"{row['days_kept']:,} of {words.count(row['days_due'], called)}"
+    others = row["days"] - row["days_kept"]
+    return f"{kept} and {words.count(others, 'other day')}" if others else kept
+
+
+def lost_names(wearer: WearerResults) -> list[str]:
+    """The user's names for patterns that are no longer found. A shared report has no names."""
+    lost = wearer.tables["pattern_names"].filter(pl.col("pattern").is_null())
+    return [f"“{words.short(name)}”" for name in lost["name"].drop_nulls()]
 
 
 def pattern_cards(wearer: WearerResults) -> list[Row]:

@@ -11,6 +11,7 @@ from dayprint.report.diagnostics import diagnose
 from dayprint.report.lanes import DayCharts
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
 from dayprint.report.results import Row, Thumbnail, WearerResults, split_wearers
+from dayprint.routines.days.habits import LEAST_MINUTES
 from dayprint.schema import Tables
 
 MOST_UNFOLDED = 8
@@ -60,6 +61,7 @@ def _section(wearer: WearerResults) -> Row:
         "findings": findings.wearer_findings(wearer, uses),
         "charts": DayCharts(wearer),
         "cards": cards,
+        "habits": habits.largest_habits(wearer),
         "close_up": habits.day_up_close(wearer),
         "uses": uses,
         "intervals": intervals(wearer),
@@ -82,7 +84,9 @@ def _environment() -> Environment:
     )
     said = ("number", "percent", "duration", "count", "listed", "short", "label")
     environment.filters |= {name: getattr(words, name) for name in said}
+    environment.filters["days_kept"] = habits.days_kept
     environment.globals.update(
+        HABIT_MINUTES=LEAST_MINUTES,
         TRAITS=TRAITS,
         MOST_TOLD_APART=MOST_TOLD_APART,
         UNKNOWN=words.UNKNOWN,
