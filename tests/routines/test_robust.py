@@ -1,13 +1,17 @@
+from datetime import timedelta
+
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from routines.diaries import aimless_days, analyse, diary
 
 from benchmarks.routines import slot_f1
 from benchmarks.routines_real import read_table, turn_days
 from dayprint.routines.methods.robust.chance import CELLS, weigh_evidence
 from dayprint.routines.patterns.weekdays import name_weekdays, usual_weekdays
-from dayprint.simulation import Camera, random_life, simulate
+from dayprint.simulation import Camera, life_at_home, random_life, simulate
 from dayprint.timeline import build_timeline
 
 
@@ -48,6 +52,121 @@ def test_a_brief_interruption_is_part_of_the_occurrence():
     assert minutes[:3].to_list() == [180, 120, 180]
 
 
+def test_what_interrupts_on_most_days_is_not_part_of_the_occurrence():
+    days = aimless_days(14)
+    for number, day in enumerate(days):
+        drive = 9.4 + number % 7 / 3
+        day += [(9, 12, "walk"), (drive, drive + 0.2, "drive")]
+    tables = analyse(diary(days))
+    assert tables["occurrences"]["minutes"].to_list() == [168] * 14
+
+
+def test_a_habit_that_often_wins_no_slot_is_left_out_rather_than_undercounted():
+    # Twenty minutes fill most of a slot on half the days, and lie across two on the rest.
+    starts = [10, 10 + 1 / 3] * 7
+    days = [
+        [*day, (at, at + 1 / 3, "drive")] for day, at in zip(aimless_days(14), starts, strict=True)
+    ]
+    assert names(days) == []
+    assert analyse(diary(days), slot_minutes=10)["patterns"]["days"].to_list() == [14]
+
+
+def round_the_clock(count):
+    return [[*day, (23, 31, "sleep")] for day in aimless_days(count, hours=(7, 23))]
+
+
+def test_sleep_across_the_start_of_the_day_is_one_pattern():
+    tables = analyse(diary([[(4, 7, "sleep"), *round_the_clock(1)[0]], *round_the_clock(10)[1:]]))
+    sleep = tables["patterns"].filter(activity="sleep")
+    patterns = sleep.select("name", "days", "days_observed", "minutes", "evidence")
+    nights = tables["occurrences"].join(sleep, "pattern", "semi")
+    assert patterns.rows() == [("Sleep, 23:00–07:00", 10, 10, 480, "strong")]
+    for day, start, end in nights.select("day", "start", "end").rows():
+        assert (start.date(), (end.date() - day).days, start.hour, end.hour) == (day, 1, 23, 6)
+    # The first morning ends a night that is not on record, and is sleep all the same.
+    assert tables["slots"].filter(activity="sleep")["pattern"].null_count() == 0
+    assert tables["routine_days"]["minutes_in_patterns"][-1] == 180
+
+
+def test_night_shifts_keep_to_the_days_on_which_they_begin():
+    days = [
+        [*day, (22, 30, "work")] if n % 7 < 5 else day
+        for n, day in enumerate(aimless_days(21, hours=(14, 30)))
+    ]
+    assert names(days) == ["Work, weekdays 22:00–06:00"]
+
+
+def test_an_unworn_night_joins_nothing():
+    days = [[*day, (7, 8, "TV"), (22, 23, "TV")] for day in aimless_days(14)]
+    assert names(days) == ["TV, 07:00–08:00", "TV, 22:00–23:00"]
+
+
+def test_a_long_record_has_no_more_strong_patterns_than_habits():
+    camera = Camera(interval=300, error=0, gaps_per_day=0)
+    patterns = analyse(simulate(life_at_home(2), 112, 2, camera))["patterns"]
+    habits = [habit.situation.activity for habit in life_at_home(2).habits[-5:]]
+    assert sorted(patterns.filter(evidence="strong")["activity"]) == sorted(habits)
+
+
+def test_a_few_rows_give_a_pattern_neither_place_nor_activity():
+    days = [[*day, (9, 12, "out"), (10, 10.1, "kitchen")] for day in aimless_days(14)]
+    scene = pl.col("activity")
+    rows = diary(days).with_columns(
+        scene=scene, activity=pl.when(scene == "kitchen").then(pl.lit("x"))
+    )
+    tables = analyse(rows)
+    assert tables["patterns"].select("what", "place", "activity").rows() == [("Out", None, None)]
+    assert tables["slots"]["place"].count() == 0
+
+
+HABIT = st.tuples(
+    st.floats(4, 27),
+    st.floats(0.05, 5),
+    st.floats(0.2, 1),
+    st.sampled_from([0, 0.3, 1.5]),
+    st.sampled_from("wxa"),
+)
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.lists(HABIT, min_size=2, max_size=5), st.sampled_from([10, 30, 60]), st.integers(0, 99))
+def test_patterns_obey_the_manual_as_they_are_reported(habits, slot_minutes, seed):
+    rng = np.random.default_rng(seed)
+    days = aimless_days(14, seed)
+    for day in days:
+        for start, length, chance, jitter, activity in habits:
+            if rng.random() < chance:
+                at = start + rng.normal(0, jitter)
+                day.append((at, at + length, activity))
+    rows = diary(days)
+    camera_off = np.repeat(rng.random(rows.height // 20 + 1) < 0.15, 20)[: rows.height]
+    tables = analyse(rows.filter(~camera_off), slot_minutes=slot_minutes)
+
+    assert (tables["occurrences"]["minutes"] >= 5).all()
+    # By grade: the most p, and the least lift, share of days, fill and days.
+    bars = {
+        "strong": (0.001, 1.4, 0.6, 1 / 2, 5),
+        "moderate": (0.01, 1.4, 0.4, 0.4, 0),
+        "weak": (1, 1.25, 0.4, 1 / 3, 0),
+    }
+    for one in tables["patterns"].to_dicts():
+        p_value, lift, share, fill, least_days = bars[one["evidence"]]
+        occurrences = tables["occurrences"].filter(pattern=one["pattern"])
+        slots = tables["slots"].filter(pattern=one["pattern"])
+        assert one["days_observed"] >= one["days"] == occurrences.height >= 3
+        assert one["days_kept"] >= max(share * one["days_due"], least_days)
+        assert one["p_value"] <= p_value
+        assert one["lift"] >= lift
+        assert 1 + 1e-9 >= one["fill"] >= fill
+        if one["weekdays"] == "any day":
+            assert (one["days_kept"], one["days_due"]) == (one["days"], one["days_observed"])
+        begins = pl.col("day").cast(pl.Datetime) + pl.duration(hours=4, minutes="start_minute")
+        for start, end in occurrences.select("start", "end").rows():
+            assert slots.filter(
+                begins.is_between(start - timedelta(minutes=slot_minutes), end)
+            ).height
+
+
 def test_two_days_are_too_few():
     assert names([[*day, (8, 9, "bus")] for day in aimless_days(2)]) == []
 
@@ -64,6 +183,7 @@ def test_a_pattern_is_described_and_unobserved_days_do_not_count_against_it():
     assert pattern["name"] == "Gym, weekdays 10:00–11:30"
     assert (pattern["what"], pattern["when"]) == ("Gym", "weekdays 10:00–11:30")
     assert (pattern["days"], pattern["days_observed"], pattern["evidence"]) == (13, 19, "strong")
+    assert (pattern["days_kept"], pattern["days_due"]) == (13, 13)
     assert (pattern["start_spread"], pattern["minutes"]) == (8, 90)
     typical = tables["typical_photos"].join(
         build_timeline(diary(days)), left_on="photo_id", right_on="id"

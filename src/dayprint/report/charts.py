@@ -50,15 +50,15 @@ class WearerCharts:
         bars = [
             Bar(
                 card["name"],
-                card["days"],
-                f"{card['days']:,} of {card['days_observed']:,}",
-                whole=card["days_observed"],
+                card["days_kept"],
+                f"{card['days_kept']:,} of {card['days_due']:,}",
+                whole=card["days_due"],
                 pattern=card["pattern"],
             )
             for card in cards
         ]
         drawing = self.begin("days per pattern", "Days per pattern")
-        return draw_bars(drawing, bars, "Days with the pattern, of those on which it could be seen")
+        return draw_bars(drawing, bars, "Days with the pattern, of the observed days it keeps to")
 
     def time_use(self, kind: str, use: TimeUse) -> Drawing:
         bars = [

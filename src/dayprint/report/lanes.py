@@ -120,16 +120,16 @@ class DayCharts:
         return self._chart(marks, notes, left_out)
 
     def occurrences(self) -> dict[int, list[Mark]]:
-        """For each pattern, a mark on the tier of each day on which it occurs."""
+        """For each pattern, a mark for each run of its slots, on the tier of that day."""
         wearer = self.wearer
         tiers = {day["day"]: tier for tier, day in enumerate(wearer.drawn_days)}
-        rows = wearer.drawn("occurrences").select(
-            "pattern", "day", first=wearer.minute("start"), last=wearer.minute("end")
-        )
         marks = defaultdict(list)
-        for pattern, day, first, last in rows.iter_rows():
+        for run in _runs([slot for slot in wearer.slots if slot["pattern"]]):
+            day, first, last = run[0]["day"], run[0]["start_minute"], run[-1]["end_minute"]
             tip = f"{wearer.calendar.day(day)}, {self._hours(first, last)}"
-            marks[pattern].append(Mark("", *self._place(first, last), tip, tier=tiers[day]))
+            marks[run[0]["pattern"]].append(
+                Mark("", *self._place(first, last), tip, tier=tiers[day])
+            )
         return marks
 
     @property

@@ -158,9 +158,9 @@ def _routines(settings: dict[str, Any]) -> str:
         f"{slots} Episodes with similar labels were grouped into contexts. A context was reported "
         f"as a pattern if it kept to a time of day on at least {settings['min_days']} days, more "
         "than it did when days were shifted in time at random (Benjamini–Hochberg, false discovery "
-        f"rate {settings['false_discovery_rate']:g}), and met dayprint's least effect size and "
-        "share of days. A wearer had no patterns unless a pooled test of all contexts gave "
-        f"p ≤ {ANY_ROUTINE_AT:g}."
+        f"rate {settings['false_discovery_rate']:g}), and met dayprint's least lift, "
+        "share of days and share of its hours. A wearer had no patterns unless a pooled test of "
+        f"all contexts gave p ≤ {ANY_ROUTINE_AT:g}."
     )
 
 

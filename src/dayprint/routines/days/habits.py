@@ -109,6 +109,7 @@ def _hours(step: Ints, minutes: Floats) -> tuple[int, int]:
     # Judged by the hour on each side of the day's start, against the label's average hour.
     is_overnight = min(amount[:hour].mean(), amount[-hour:].mean()) >= amount.mean() / 2
     origin = int(nearby.round(6).argmin()) + _QUIET_STEPS // 2 if is_overnight else 0
-    so_far = (np.cumsum(np.roll(amount, -origin)) / amount.sum()).round(9)
-    first, last = np.searchsorted(so_far, LEFT_OUT, "right"), np.searchsorted(so_far, 1 - LEFT_OUT)
-    return int(origin + first) * STEP_MINUTES, int(origin + last + 1) * STEP_MINUTES
+    so_far = np.cumsum([0, *np.roll(amount, -origin)]) / amount.sum()
+    steps = np.interp([LEFT_OUT, 1 - LEFT_OUT], so_far, np.arange(_STEPS + 1))
+    first, last = (origin + steps.round().astype(int)).tolist()
+    return first * STEP_MINUTES, max(last, first + 1) * STEP_MINUTES
