@@ -1,6 +1,6 @@
 """Routines: the three methods on simulated and real wearers, events, and cost.
 
-    python -m benchmarks.routines [simulated] [real] [events] [cost]
+    python -m benchmarks.routines [simulated] [lengths] [real] [events] [cost]
 
 Settings were chosen on seeds below 200. The wearers here have seeds from 1000.
 """
@@ -18,14 +18,16 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks import routines_real
 from dayprint.routines import RoutineSettings, find_routines
+from dayprint.routines.methods.robust.gates import GRADES
 from dayprint.routines.observed.observations import build_observations, main_pattern
 from dayprint.routines.settings import METHODS
-from dayprint.simulation import Camera, random_life, simulate
+from dayprint.simulation import Camera, life_at_home, random_life, simulate
 from dayprint.timeline import SlotGrid, build_timeline
 
 FIRST_SEED = 1000
 WEARERS = 12
 WEARERS_WITHOUT_ROUTINE = 40
+WEARERS_AT_HOME = 4
 
 
 def simulated_wearer(number: int, *, routine: bool = True, **camera: float) -> pl.DataFrame:
@@ -100,6 +102,17 @@ def simulated() -> list[pl.DataFrame]:
     return [habits, no_habits]
 
 
+def lengths() -> list[pl.DataFrame]:
+    """Whether more days give more patterns, for wearers with five habits and ten leanings."""
+    camera, rows = Camera(interval=300, error=0, gaps_per_day=0), []
+    for days in (14, 28, 112):
+        for seed in range(FIRST_SEED, FIRST_SEED + WEARERS_AT_HOME):
+            photos = build_timeline(simulate(life_at_home(seed), days, seed, camera))
+            evidence = find_routines(photos, RoutineSettings())["patterns"]["evidence"]
+            rows.append({"days": days} | {grade: (evidence == grade).sum() for grade in GRADES})
+    return [pl.DataFrame(rows).group_by("days", maintain_order=True).mean()]
+
+
 def cost() -> list[pl.DataFrame]:
     # A fresh process for each length, so that its peak memory is its own.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
@@ -118,6 +131,7 @@ def _cost_of(days: int) -> dict[str, float]:
 def main() -> None:
     parts = {
         "simulated": simulated,
+        "lengths": lengths,
         "real": routines_real.real,
         "events": routines_real.events,
         "cost": cost,

@@ -37,7 +37,9 @@ def test_it_is_summarised_and_timed(tables):
 
 
 def test_it_changes_nothing_else(tables):
-    tables = tables | {"time_use": tables["time_use"].filter(pl.col("kind") != "posture")}
+    tables = tables | {
+        name: tables[name].filter(pl.col("kind") != "posture") for name in ("time_use", "habits")
+    }
     for name, without in analyse(ROWS).items():
         assert_frame_equal(tables[name].drop("posture", strict=False), without)
 

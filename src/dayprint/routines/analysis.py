@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from dayprint.fields import FIELDS, Fields
-from dayprint.routines.arrays import Ints
+from dayprint.routines.arrays import Ints, one_thread
 from dayprint.routines.days.events import describe_events, number_events
 from dayprint.routines.days.habits import find_habits
 from dayprint.routines.days.regularity import judge_days
@@ -37,6 +37,7 @@ class _Found:
     threshold: float | None = None
 
 
+@one_thread()
 def find_routines(
     photos: pl.DataFrame,
     settings: RoutineSettings,
@@ -201,7 +202,7 @@ def _judge(
 
 def _conform(table: Table, frame: pl.DataFrame | None) -> pl.DataFrame:
     """What a method does not give stays empty."""
-    if frame is not None:
-        unknown = {column: pl.lit(None) for column in table.columns if column not in frame}
-        frame = frame.with_columns(**unknown)
-    return table.conform(frame)
+    if frame is None:
+        return table.conform()
+    unknown = {column: pl.lit(None) for column in table.columns if column not in frame}
+    return table.conform(frame.with_columns(**unknown) if unknown else frame)

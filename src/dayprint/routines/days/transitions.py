@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import scipy
 
-from dayprint.fields import FIELDS
+from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE
 from dayprint.routines.arrays import Floats
 from dayprint.routines.days.time_use import states
 from dayprint.routines.observed.observations import summarise
@@ -17,11 +17,13 @@ _FITTING_ROUNDS = 100
 
 def find_transitions(observations: pl.DataFrame) -> pl.DataFrame:
     """Changes are counted between episodes, so that a flickering label makes none."""
-    episodes = summarise(observations, ["run", "day", "episode"], FIELDS)
+    if observations["day"].n_unique() < LEAST_DAYS:
+        return TABLES["transitions"].conform()
+    episodes = summarise(observations, ["run", "day", "episode"], (ACTIVITY, SCENE, PLACE, OBJECTS))
     found = [
         _beyond_chance(changes).with_columns(kind=pl.lit(kind))
         for kind, state in states(episodes).items()
-        if (changes := _changes(episodes, state)).height
+        if ((changes := _changes(episodes, state))["days"] >= LEAST_DAYS).any()
     ]
     return pl.concat(found) if found else TABLES["transitions"].conform()
 

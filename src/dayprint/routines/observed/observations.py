@@ -41,13 +41,16 @@ def summarise(
     observations: pl.DataFrame, by: Sequence[str], fields: Fields, **more: pl.Expr
 ) -> pl.DataFrame:
     """A row a group, in order: `photos`, `minutes`, the main labels, and whatever `more` asks."""
-    groups = observations.group_by(by).agg(
-        photos=pl.len(), minutes=pl.col("seconds").sum() / 60, **more
-    )
+    # One plan for all fields, since a short record costs by the step and not by the row.
+    rows = observations.lazy()
+    groups = rows.group_by(by).agg(photos=pl.len(), minutes=pl.col("seconds").sum() / 60, **more)
     for field in fields:
-        find_labels = _frequent_labels if field.is_list else _main_label
-        groups = groups.join(find_labels(observations, by, field), on=by, how="left")
-    return groups.sort(by)
+        if observations[field.name].count():
+            find_labels = _frequent_labels if field.is_list else _main_label
+            groups = groups.join(find_labels(rows, by, field), on=by, how="left")
+        else:
+            groups = groups.with_columns(pl.lit(None, field.dtype).alias(field.name))
+    return groups.sort(by).collect()
 
 
 def main_pattern(observations: pl.DataFrame, pattern: Ints) -> Ints:
@@ -62,15 +65,13 @@ def main_pattern(observations: pl.DataFrame, pattern: Ints) -> Ints:
     return np.asarray(choice[heaviest_last][ends_its_slot] - 1)
 
 
-def _main_label(observations: pl.DataFrame, by: Sequence[str], field: Field) -> pl.DataFrame:
+def _main_label(observations: pl.LazyFrame, by: Sequence[str], field: Field) -> pl.LazyFrame:
     # A scene outside Places365 has no place. A few rows that have one must not outvote it.
-    known = observations.select(*by, "weight", field.name).filter(
-        observations[field.follows or field.name].is_not_null()
-    )
+    known = observations.drop_nulls(field.follows or field.name)
     return _ranked(known, by, field.name).group_by(by).agg(pl.col(field.name).first())
 
 
-def _frequent_labels(observations: pl.DataFrame, by: Sequence[str], field: Field) -> pl.DataFrame:
+def _frequent_labels(observations: pl.LazyFrame, by: Sequence[str], field: Field) -> pl.LazyFrame:
     """Of a list. A group in which nothing was looked for has no row, which is not an empty list."""
     column = field.name
     looked = observations.select(*by, "weight", pl.col(column).list.unique()).drop_nulls(column)
@@ -85,7 +86,7 @@ def _frequent_labels(observations: pl.DataFrame, by: Sequence[str], field: Field
     return totals.join(frequent, on=by, how="left").select(*by, pl.col(column).fill_null([]))
 
 
-def _ranked(observations: pl.DataFrame, by: Sequence[str], column: str) -> pl.DataFrame:
+def _ranked(observations: pl.LazyFrame, by: Sequence[str], column: str) -> pl.LazyFrame:
     """Each group's labels with their `weight`, heaviest first."""
     return (
         observations.group_by(*by, column)

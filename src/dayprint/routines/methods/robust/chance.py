@@ -6,10 +6,9 @@ keeps what every day holds and how long things last, and loses only when they ha
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
-import scipy
 
 from dayprint.routines.arrays import Floats, Mask
 from dayprint.timeline import MINUTES_A_DAY
@@ -56,9 +55,7 @@ def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
     seen_on = (observed.astype(np.float32) @ windows > 0).sum(axis=0)
     often_seen = seen_on >= seen_on.max() * LEAST_SEEN
     windows, strictness = windows[:, often_seen], strictness[often_seen]
-    # Every test sees the same shifts, so that tests can be pooled. The first draw is no shift.
-    shifts = np.random.default_rng(0).random((len(share), DRAWS))
-    shifts[:, 0] = 0
+    shifts = _shifts(len(share))
     support = np.zeros((DRAWS, windows.shape[1]), dtype=np.float32)
     for day in np.flatnonzero((share * observed).any(axis=1)):
         seen = share[day, observed[day]].astype(np.float32)
@@ -70,7 +67,8 @@ def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
         cells_shifted = (shifts[day] * len(seen)).astype(np.int64)
         support += votes[cells_shifted]
     # Averaging over windows pays for having searched them all.
-    overall = scipy.special.logsumexp(support, axis=1) - np.log(windows.shape[1])
+    most = support.max(axis=1)
+    overall = most + np.log(np.exp(support - most[:, None]).mean(axis=1, dtype=float))
     best_window = windows[:, support[0].argmax()]
     return Evidence(overall, best_window > 0)
 
@@ -85,6 +83,14 @@ def pooled_p_value(tests: Iterable[Evidence]) -> float:
 def _p_value(draws: Floats) -> float:
     # The margin keeps rounding from breaking ties.
     return float(np.mean(draws >= draws[0] - _ROUNDING_MARGIN))
+
+
+@lru_cache(maxsize=1)
+def _shifts(days: int) -> Floats:
+    """Days × draws, the first being no shift. All tests see the same, so they can be pooled."""
+    shifts = np.random.default_rng(0).random((days, DRAWS))
+    shifts[:, 0] = 0
+    return shifts
 
 
 @cache
