@@ -44,6 +44,7 @@ def test_two_days_are_too_few():
 
 def test_the_hours_of_a_night_run_across_the_start_of_the_day():
     days = [[*day, (22, 32, "sleep")] for day in aimless_days(10)]
+    days[0].append((4, 8, "sleep"))  # In place of the last morning, which is not a valid day.
     found = habit(days, "sleep")
     assert (found["start"], found["end"]) == ("23:00", "07:00")
 

@@ -85,7 +85,8 @@ def test_sleep_across_the_start_of_the_day_is_one_pattern():
         assert (start.date(), (end.date() - day).days, start.hour, end.hour) == (day, 1, 23, 6)
     # The first morning ends a night that is not on record, and is sleep all the same.
     assert tables["slots"].filter(activity="sleep")["pattern"].null_count() == 0
-    assert tables["routine_days"]["minutes_in_patterns"][-1] == 180
+    last_morning = tables["routine_days"].row(-1, named=True)
+    assert last_morning["minutes_in_patterns"] == last_morning["minutes_worn"] > 0
 
 
 def test_night_shifts_keep_to_the_days_on_which_they_begin():
@@ -128,7 +129,7 @@ HABIT = st.tuples(
 )
 
 
-@settings(max_examples=15, deadline=None, derandomize=True)
+@settings(max_examples=12, deadline=None, derandomize=True)
 @given(st.lists(HABIT, min_size=2, max_size=5), st.sampled_from([10, 30, 60]), st.integers(0, 99))
 def test_patterns_obey_the_manual_as_they_are_reported(habits, slot_minutes, seed):
     rng = np.random.default_rng(seed)

@@ -33,7 +33,7 @@ def test_names_may_repeat_and_a_lost_one_is_told_until_it_is_given_again(tmp_pat
     def own_names():
         return study.table("pattern_names").select("name", "pattern").rows()
 
-    study = Study(tmp_path / "study")
+    study = Study(tmp_path / "study", publish_changes=False)
     days = [[*day, (9, 14, "desk")] for day in aimless_days(20)]
     days[:7] = [[*day, (17, 18, "calls")] for day in days[:7]]
     run(days[:7])

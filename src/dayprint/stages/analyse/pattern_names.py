@@ -35,10 +35,11 @@ def match_names(given: pl.DataFrame, patterns: pl.DataFrame, photos: pl.DataFram
                 claims.append((held, name, naming, pattern["pattern"]))
     # Where two habits have become one pattern, it keeps the name of the larger.
     bearers = {pattern: (name, naming) for _, name, naming, pattern in sorted(claims)}
-    rows = [(*naming, pattern) for pattern, naming in bearers.items()]
-    rows += [(*naming, None) for naming in namings if naming not in bearers.values()]
+    borne = [(*naming, pattern) for pattern, naming in bearers.items()]
+    lost = [(*naming, None) for naming in namings if naming not in bearers.values()]
     schema = {"name": pl.String, "naming": pl.Int64, "pattern": pl.Int32}
-    return pl.DataFrame(rows, schema, orient="row").sort("pattern", "naming", nulls_last=True)
+    names = pl.DataFrame([*borne, *lost], schema, orient="row")
+    return names.sort("pattern", "naming", nulls_last=True)
 
 
 def named_patterns(given: pl.DataFrame, patterns: pl.DataFrame, photos: pl.DataFrame) -> Tables:
