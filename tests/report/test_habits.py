@@ -19,7 +19,7 @@ def test_a_larger_habit_comes_before_the_patterns(tmp_path):
         day += [(7, 8, "gym"), (start, start + 3.5, "work")]
     finding = routines_finding(tmp_path, days)
     assert finding.startswith(
-        "The largest habit by activity is “work”: about 3 h 30 min a day on 14"
+        "The largest habit by activity is “work”, on 14 of 14 days: a median of 3 h 30 min"
     )
     assert "“Gym”" in finding
 

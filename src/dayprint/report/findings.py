@@ -39,7 +39,7 @@ def _routines(wearer: WearerResults) -> str:
     if habits := largest_habits(wearer):
         largest_pattern = max(map(_size, wearer.patterns), default=0)
         leads = _size(habits[0]) > _CLEARLY_LARGER * largest_pattern
-        sentences.insert(0 if leads else 1, _habit(habits[0]))
+        sentences.insert(0 if leads else 1, _habits(habits))
     if lost := lost_names(wearer):
         subject = "patterns that you named" if len(lost) > 1 else "pattern that you named"
         sentences.append(f"No longer found: the {subject} {listed(lost)}.")
@@ -50,11 +50,16 @@ def _size(row: Row) -> float:
     return float(row["days"] * row["minutes"])
 
 
-def _habit(habit: Row) -> str:
+def _habits(habits: list[Row]) -> str:
+    top = habits[0]
+    others = [f"“{label(one['label'])}”" for one in habits[1:3] if one["kind"] == top["kind"]]
+    following = (
+        f" Next {'come' if len(others) > 1 else 'comes'} {listed(others)}." if others else ""
+    )
     return (
-        f"The largest habit by {habit['kind']} is “{label(habit['label'])}”: about "
-        f"{duration(habit['minutes'])} a day on {days_kept(habit)}, mostly between "
-        f"{habit['start']} and {habit['end']}."
+        f"The largest habit by {top['kind']} is “{label(top['label'])}”, on {days_kept(top)}: "
+        f"a median of {duration(top['minutes'])}, mostly between {top['start']} and {top['end']}."
+        f"{following}"
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from dayprint.routines.arrays import Ints
-from dayprint.routines.methods.robust.timetable import LEAST_SHARE_OF_DAYS, Candidate
+from dayprint.routines.methods.robust.timetable import Candidate
 from dayprint.routines.observed.observations import main_pattern
 from dayprint.routines.patterns.attendance import Attendance, Register
 
@@ -40,8 +40,8 @@ class Bar:
 
 GRADES = {
     "strong": Bar(p_value=0.001, lift=1.4, share_of_days=0.6, fill=1 / 2, days=5),
-    "moderate": Bar(p_value=0.01, lift=1.4, share_of_days=LEAST_SHARE_OF_DAYS, fill=0.4),
-    "weak": Bar(p_value=1, lift=1.25, share_of_days=LEAST_SHARE_OF_DAYS, fill=1 / 3),
+    "moderate": Bar(p_value=0.01, lift=1.4, share_of_days=0.4, fill=0.4),
+    "weak": Bar(p_value=1, lift=1.25, share_of_days=0.4, fill=1 / 3),
 }
 """Best first. What clears none of these is no pattern."""
 

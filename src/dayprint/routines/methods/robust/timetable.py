@@ -20,8 +20,8 @@ RAREST_HABIT_DAYS = 14
 # The second was added for the desk work of the real office diary.
 ALL_DAY_SHARE = 0.7
 REST_OF_DAY_SHARE = 0.55
-LEAST_SHARE_OF_DAYS = 0.4
-"""Of the observed days that a pattern keeps to, on which it must occur."""
+LEAST_SHARE_OF_DAYS = 0.3
+"""For a claim. The gates ask for more, once mislabelled episodes have joined."""
 LEAST_MINUTES = 10
 """For a day to count as having an occurrence, unless that is over half of what was observed."""
 # In minutes: how far outside its usual time an occurrence may lie, and how far it may run on.
