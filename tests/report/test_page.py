@@ -2,6 +2,7 @@
 
 import re
 
+import polars as pl
 import pytest
 
 from dayprint.report import render_report
@@ -23,6 +24,7 @@ def test_every_wearer_has_every_section(demo, show, page):
             "The days at a glance",
             "Days per pattern",
             "The patterns",
+            "Habits",
             "Time use",
             "Unusual days",
             "When the camera was worn",
@@ -36,12 +38,16 @@ def test_the_charts_hold_what_the_tables_hold(demo, show, page):
     show(demo)
     for selector, table in {
         ".card.pattern": "patterns",
-        ".occurrences rect": "occurrences",
         ".figure .met": "interactions",
         ".coverage-figure .track": "days",
         ".card.person": "people",
     }.items():
         assert page.locator(selector).count() == demo.table(table).height, table
+    slots = demo.table("slots").drop_nulls("pattern").sort("start_minute")
+    goes_on = pl.col("start_minute") == pl.col("end_minute").shift().over(
+        "wearer", "day", "pattern"
+    )
+    assert page.locator(".occurrences rect").count() == slots.remove(goes_on).height
     assert page.locator(".unusual-days .unusual").count() == demo.table("days")["unusual"].sum()
     assert page.locator(".dot-plots .interval").count() == 3 * 5
 
