@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dayprint.fields import FIELDS
+from dayprint.sharing.epochs import EPOCHS
 from dayprint.stages.analyse import declared_tables
 
 PAGE = Path(__file__).parent.parent / "docs" / "tables.md"
@@ -34,14 +35,15 @@ Each run writes these to `tables/NAME.csv`, and `Study.table(NAME)` gives them a
 
 def reference():
     parts = [INTRODUCTION]
-    for name, table in declared_tables(FIELDS).items():
+    for name, table in (declared_tables(FIELDS) | {"epochs": EPOCHS}).items():
         rows = [
             f"| `{column}`{' †' if one.private else ''} | {one.kind} | {one.about} |"
             for column, one in table.columns.items()
             if column != "wearer"
         ]
-        rows += [f"| the others | text | {table.others} |"] if table.others else []
-        header = "| Column, after `wearer` | Type | Meaning |\n|---|---|---|"
+        rows += [f"| the others | | {table.others} |"] if table.others else []
+        first = "Column, after `wearer`" if "wearer" in table.columns else "Column"
+        header = f"| {first} | Type | Meaning |\n|---|---|---|"
         parts.append("\n".join([f"## {name}\n\n{table.about}\n\n{header}", *rows]) + "\n")
     return "\n".join(parts)
 

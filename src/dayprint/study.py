@@ -9,16 +9,17 @@ from typing import Any
 import polars as pl
 
 from dayprint.coding.codes import Codes
-from dayprint.edits import closed_ranges, corrections, forgetting, pattern_names, sign_off
+from dayprint.edits import closed_ranges, forgetting, pattern_names, sign_off
+from dayprint.edits.correcting import Corrections
 from dayprint.edits.corrections import Correction
 from dayprint.edits.forgetting import Forgotten
 from dayprint.edits.people import PeopleEditor, find_person
 from dayprint.edits.selection import When, time_range
-from dayprint.fields import ACTIVITY, OBJECTS, SCENE
+from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE, SETTING
 from dayprint.pictures import Pixels
 from dayprint.progress import Progress
 from dayprint.search import Search, photo_filter
-from dayprint.sharing import export, originals
+from dayprint.sharing import epochs, export, originals
 from dayprint.sources import ClockKind, DateOrder
 from dayprint.stages import run
 from dayprint.stages.assign import require_people
@@ -59,6 +60,7 @@ class Study:
         self._workspace = Workspace(self.folder, self._models, self._progress, publish_changes)
         self._search = Search(self._workspace)
         self.people = PeopleEditor(self._workspace)
+        self.corrections = Corrections(self._workspace)
         self.codes = Codes(self._workspace)
 
     def run(
@@ -154,6 +156,7 @@ class Study:
         video_interval: float | None = None,
         replace: bool = False,
         add: bool = False,
+        settings: Mapping[str, Any] | None = None,
     ) -> Preview:
         """What `run` would find with these arguments, with no model loaded and nothing stored."""
         options = SourceOptions.checked(
@@ -177,7 +180,7 @@ class Study:
             self._workspace.lock,
             open_store(self.folder, write=exists, create=source is not None) as store,
         ):
-            return run.preview(store, _path(source), options, self._progress)
+            return run.preview(store, _path(source), options, settings or {}, self._progress)
 
     def demo(self) -> Summary:
         """Fill a new study with three simulated wearers, and analyse them like any others."""
@@ -185,14 +188,19 @@ class Study:
             imported = run.begin_demo(store)
             return run.finish(store, imported, self._models, ModelChoice(), None, self._progress)
 
-    def table(self, name: str, *, wearer: str | None = None) -> pl.DataFrame:
+    def table(self, name: str, *, wearer: str | None = None, wait: bool = True) -> pl.DataFrame:
         """One of the tables in `tables/`, up to date.
 
         Args:
             name: Such as "photos" or "patterns".
-            wearer: Whose rows; by default, everyone's.
+            wearer: Whose rows; by default, everyone's. Their "comparisons" are of their days alone.
+            wait: If false, it may lack the latest corrections, rather than wait for their analysis.
         """
-        return self._workspace.table(name, wearer)
+        return self._workspace.table(name, wearer, wait=wait)
+
+    def is_analysed(self, *, wearer: str | None = None) -> bool:
+        """Whether the tables are up to date already, so that `table` need not wait."""
+        return self._workspace.is_analysed(wearer)
 
     def wearers(self) -> pl.DataFrame:
         """A row for each wearer, with their counts, and how many photos are `held` for review."""
@@ -272,9 +280,14 @@ class Study:
         scene: str | EllipsisType | None = ...,
         activity: str | EllipsisType | None = ...,
         objects: Correction | EllipsisType = ...,
+        place: str | EllipsisType | None = ...,
+        setting: str | EllipsisType | None = ...,
         **own_fields: Correction,
     ) -> int:
         """Set labels, and give the number of photos. None takes a correction back.
+
+        Photos that are dark, held or not labelled yet are left out, and are not counted.
+        `corrections.undo` brings back what this replaces.
 
         Args:
             start: The first time of a range. A date alone stands for the whole of that date.
@@ -284,13 +297,14 @@ class Study:
             scene: Left out, it stays as it is, like each of the others.
             activity: One of dayprint's, or any other.
             objects: A list.
+            place: Unless it is given, it follows the scene.
+            setting: "indoor" or "outdoor". Unless it is given, it follows the place or the scene.
             **own_fields: Those that the study has added, such as `posture="sitting"`.
         """
-        given = {SCENE.name: scene, ACTIVITY.name: activity, OBJECTS.name: objects} | own_fields
+        ours = {SCENE: scene, ACTIVITY: activity, OBJECTS: objects, PLACE: place, SETTING: setting}
+        given = {field.name: label for field, label in ours.items()} | own_fields
         labels = {name: label for name, label in given.items() if label is not ...}
-        with self._workspace.editing() as store:
-            chosen, between = store.wearers.one(wearer), time_range(start, end)
-            return corrections.correct_labels(store, chosen, between, keys, labels)
+        return self.corrections.label(labels, start, end, keys=keys, wearer=wearer).photos
 
     def name_pattern(self, pattern: int, name: str | None, *, wearer: str | None = None) -> None:
         """The name follows the habit when days are added and patterns are numbered anew.
@@ -393,6 +407,20 @@ class Study:
             return export.export(
                 store, Path(out), self._models, self._progress, thumbnails=thumbnails
             )
+
+    def epochs(
+        self, out: str | Path, *, seconds: int = 30, wearer: str | None = None, split: bool = False
+    ) -> Path:
+        """Write labels and company on a regular clock, and give the file's path. It is private.
+
+        Args:
+            out: A new .csv or .parquet file, or else a new or empty folder for `epochs.csv`.
+            seconds: The length of an epoch, which must divide an hour.
+            wearer: Whose; by default, everyone's.
+            split: Give an epoch in which anything changes a row for each part, not one label.
+        """
+        with self._workspace.writing() as store:
+            return epochs.write_epochs(store, Path(out), wearer, seconds, split, self._progress)
 
     def copy_photos(self, out: str | Path, *, wearer: str | None = None) -> int:
         """Copy a wearer's approved originals, look for them there from now on, and say how many.

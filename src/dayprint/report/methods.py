@@ -4,12 +4,13 @@ from typing import Any
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, OBJECTS, SCENE, Field, given, with_own
+from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, SCENE, Field, given, with_own
+from dayprint.report import estimates
 from dayprint.report.words import count, listed
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
 from dayprint.social.together.presence import LONGEST_UNSEEN
-from dayprint.timeline import LONGEST_WORN_GAP
+from dayprint.timeline import LONGEST_WORN_GAP, OF_ROWS
 
 _VOCABULARIES = {
     SCENE: "one of the 365 scenes of Places365",
@@ -35,20 +36,29 @@ _GROUPINGS = {
 def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
     settings = provenance["settings"]
     data = "Simulated data" if provenance["simulated"] else "The data"
-    from_table = not provenance["simulated"] and (tables["photos"]["time_source"] == "table").any()
+    from_table = (
+        not provenance["simulated"] and (tables["photos"]["time_source"].is_in(OF_ROWS)).any()
+    )
     stated = " or table rows (or a row's own duration, where it had one)" if from_table else ""
     sentences = [
         f"{data} were analysed with dayprint {provenance['version']}.",
-        *_labels(tables["photos"], provenance),
+        *_labels(tables, provenance),
         f"A day began at {settings['day_start_hour']:02d}:00. Worn time was the sum of gaps of at "
         f"most {LONGEST_WORN_GAP // 60} minutes between photos{stated}; all other time, and time "
         "covered only by unusable photos, counted as unobserved. Daily averages were "
         f"taken over days with at least {settings['valid_hours']:g} h of worn time.",
+        *estimates.methods_sentences(tables),
     ]
     if tables["routine_summary"]["coverage"].count():
         sentences.append(_routines(settings))
     if tables["social"]["days"].count():
         sentences += _social(tables, provenance)
+    if tables["comparisons"]["low"].count():
+        sentences.append(
+            "Exploratory comparisons were of wearers' mean valid days, paired where wearers were "
+            "on both sides, with 95% intervals from Student's t, widened away from zero by a "
+            "bootstrap-t over wearers, and not adjusted for their number."
+        )
     return " ".join(sentences)
 
 
@@ -81,7 +91,8 @@ def face_models(provenance: dict[str, Any]) -> str:
     return " and ".join(filter(None, [f"the {detector} detector", descriptor]))
 
 
-def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
+def _labels(tables: Tables, provenance: dict[str, Any]) -> list[str]:
+    photos, measured = tables["photos"], tables["samples"].filter(pl.col("coded") > 0)["kind"]
     fields, schemes = given(with_own(provenance["fields"])), provenance["schemes"]
 
     def given_by(origin: str) -> list[Field]:
@@ -105,14 +116,14 @@ def _labels(photos: pl.DataFrame, provenance: dict[str, Any]) -> list[str]:
                 "the photos' embeddings, and every photo took the labels of its event, but for "
                 "objects. A meal counted as shared for as long as somebody was with the wearer."
             )
-        if ACTIVITY in modelled and ACTIVITY.name not in schemes:
+        if ACTIVITY in modelled and ACTIVITY.name not in (*schemes, *measured):
             sentences.append(
                 "The accuracy of the zero-shot activity labels is unmeasured in this study."
             )
     if read := given_by("table"):
         kinds = listed([field.plural for field in read], len(read))
         sentences.append(f"Labels for {kinds} came from {_source(provenance)}.")
-    by_person = pl.any_horizontal(pl.col(field.origin) == "person" for field in fields)
+    by_person = pl.any_horizontal(pl.col(field.origin) == "person" for field in (*fields, *FIELDS))
     if corrected := photos.select(by_person.sum()).item():
         sentences.append(f"A person set the labels of {count(corrected, 'photo')}.")
     return sentences
@@ -127,8 +138,10 @@ def _scheme(field: Field, scheme: dict[str, Any] | None) -> str:
     if not scheme:
         vocabulary = _VOCABULARIES.get(field, f"one of the study's own {field.plural}")
         return f"{vocabulary} (zero-shot)"
-    is_fitted = scheme["origin"] == "classifier"
-    how = "by a classifier fitted to a coded sample" if is_fitted else "zero-shot"
+    how = {
+        "classifier": "by a classifier fitted to a coded sample",
+        "dictionary": f"by a dictionary, from its {scheme.get('of')}",
+    }.get(scheme["origin"], "zero-shot")
     return f"one of the study's own {len(scheme['labels'])} {field.name} codes ({how})"
 
 

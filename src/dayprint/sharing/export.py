@@ -10,9 +10,16 @@ from dayprint.progress import Progress
 from dayprint.report import Figures, render_report
 from dayprint.schema import Table, Tables
 from dayprint.sharing.blurring import blurred_thumbnails
+from dayprint.sharing.design import stand_ins, with_every_column, with_stand_ins
 from dayprint.sharing.outside import new_folder
 from dayprint.sharing.pseudonyms import anonymise, shareable
-from dayprint.stages.analyse import declared_tables, read_tables, refresh, write_parquet
+from dayprint.stages.analyse import (
+    declared_tables,
+    estimate_tables,
+    read_tables,
+    refresh,
+    write_parquet,
+)
 from dayprint.stages.publish import provenance, write_csv, write_json
 from dayprint.store import Store
 from dayprint.store import folder as files
@@ -26,7 +33,11 @@ def export(
 ) -> dict[str, str]:
     """Write the copy, and give each wearer's pseudonym, which is not written anywhere in it."""
     fields, aliases = store.state.fields, _wearer_aliases(store)
-    declared, real = declared_tables(fields), read_tables(refresh(store, progress), fields)
+    places = refresh(store, progress)
+    real = read_tables(store, places) | estimate_tables(store, store.wearers.all(), places)
+    hidden = stand_ins(real, store.state.settings.compare.columns, aliases)
+    real, declared = with_stand_ins(real, hidden), dict(declared_tables(fields))
+    declared["person_days"] = with_every_column(declared["person_days"], real)
     tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
     record = {k: v for k, v in provenance(store).items() if k not in _PRIVATE_PROVENANCE}
     hour = store.state.settings.days.day_start_hour
@@ -38,6 +49,10 @@ def export(
         page = render_report(tables, record, thumbnail=picture, shared=True, figures=figures)
         figures.write(folder / files.FIGURES)
         (folder / files.REPORT).write_text(page, "utf-8")
+    for column, values in hidden.items():
+        if values:
+            key = ", ".join(f"{value} is {shown}" for value, shown in values.items())
+            progress.note(f"The export shows no name or date under {column}. There, {key}.")
     return aliases
 
 

@@ -10,9 +10,10 @@ from dayprint import sources
 from dayprint.errors import InputError
 from dayprint.progress import Progress
 from dayprint.stages import ingest
+from dayprint.stages.analyse import check_design_columns
 from dayprint.stages.assign import assign_people
 from dayprint.stages.ingest import Imported, SourceOptions
-from dayprint.stages.label import choose_models, label_waiting, remember_choice
+from dayprint.stages.label import choose_models, embed_vocabularies, label_waiting, remember_choice
 from dayprint.stages.publish import finish_deletions, publish
 from dayprint.stages.read import read_days
 from dayprint.stages.summaries import Preview, Summary, describe_import, summarise
@@ -31,9 +32,7 @@ def begin(
 ) -> Imported:
     """Store all that was asked for, or none of it. An interrupted run then loses no wish."""
     with store.transaction():
-        store.state.settings.changed(settings)  # A slip is refused before any work is done.
-        imported = _ingest(store, source, options, progress)
-        store.state.settings = store.state.settings.changed(settings)
+        imported = _ingest(store, source, options, settings, progress)
         remember_choice(store, choice)
     for note in imported.notes:
         progress.note(note)
@@ -50,6 +49,8 @@ def finish(
 ) -> Summary:
     finish_deletions(store)
     choose_models(store, models, choice)
+    with store.transaction():
+        embed_vocabularies(store, models)
     labelled = label_waiting(store, models, choice.device, cluster, progress)
     read_days(store)
     assign_people(store)
@@ -60,11 +61,16 @@ def finish(
 
 
 def preview(
-    store: Store, source: Path | None, options: SourceOptions, progress: Progress
+    store: Store,
+    source: Path | None,
+    options: SourceOptions,
+    settings: Mapping[str, Any],
+    progress: Progress,
 ) -> Preview:
     """Import for real, look, and take it all back, so that it cannot differ from a run."""
     with store.rehearsal():
-        return describe_import(store, _ingest(store, source, options, progress), progress)
+        imported = _ingest(store, source, options, settings, progress)
+        return describe_import(store, imported, progress)
 
 
 def begin_demo(store: Store) -> Imported:
@@ -90,8 +96,19 @@ def begin_demo(store: Store) -> Imported:
 
 
 def _ingest(
-    store: Store, source: Path | None, options: SourceOptions, progress: Progress
+    store: Store,
+    source: Path | None,
+    options: SourceOptions,
+    settings: Mapping[str, Any],
+    progress: Progress,
 ) -> Imported:
+    wanted = store.state.settings.changed(settings)  # A slip is refused before any work is done.
+    check_design_columns(wanted.compare.columns)
+    options = options.with_roster(wanted.compare.columns)
     if source is None:
-        return ingest.change_wearers(store, options)
-    return ingest.add_source(store, source, options, progress)
+        imported = ingest.change_wearers(store, options)
+    else:
+        imported = ingest.add_source(store, source, options, progress)
+    store.state.settings = store.state.settings.changed(settings)
+    imported.notes += ingest.keep_design(store, options)
+    return imported

@@ -4,6 +4,7 @@
 """
 
 from dayprint.store.answers import SETTLED
+from dayprint.store.corrections import Changes
 from dayprint.store.embeddings import as_matrix
 from dayprint.store.forgotten import ClosedRange, Range
 from dayprint.store.opening import Store, is_study, open_store
@@ -15,6 +16,7 @@ from dayprint.store.wearers import Wearer
 __all__ = [
     "CLOCK",
     "SETTLED",
+    "Changes",
     "ClosedRange",
     "PhotoState",
     "Range",

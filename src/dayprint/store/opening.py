@@ -13,8 +13,10 @@ import polars as pl
 from dayprint.errors import BusyError, DayprintError, InputError
 from dayprint.store import folder as files
 from dayprint.store.answers import Answers
+from dayprint.store.corrections import Corrections
 from dayprint.store.database import Database
 from dayprint.store.deletion import Deletions
+from dayprint.store.draws import Draws
 from dayprint.store.embeddings import Embeddings
 from dayprint.store.faces import Decisions, Faces
 from dayprint.store.forgotten import ForgottenTime
@@ -42,10 +44,12 @@ class Store:
         self.photos = Photos(database)
         self.work = Work(database)
         self.labels = Labels(database)
+        self.corrections = Corrections(database)
         self.embeddings = Embeddings(database)
         self.readings = Readings(database)
         self.schemes = Schemes(database)
         self.answers = Answers(database)
+        self.draws = Draws(database)
         self.faces = Faces(database, folder)
         self.decisions = Decisions(database)
         self.forgotten = ForgottenTime(database)
@@ -69,12 +73,18 @@ class Store:
 
 @contextmanager
 def open_store(
-    folder: Path, *, write: bool = False, lock: bool = False, create: bool = False
+    folder: Path,
+    *,
+    write: bool = False,
+    lock: bool = False,
+    create: bool = False,
+    has_lock: bool = False,
 ) -> Iterator[Store]:
     """Open the study in `folder`, and turn the faults of disk and database into plain messages.
 
     Without `write` the database cannot be changed, though `lock` still keeps writers out.
     With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
+    A writer `has_lock` while another thread of its process keeps other processes out.
     """
     _keep_polars_in_memory()
     exists = is_study(folder)
@@ -87,7 +97,7 @@ def open_store(
         database = stack.enter_context(closing(Database(path)))
         database.prepare()
         is_outdated = database.is_outdated()
-        if write or lock:
+        if (write or lock) and not has_lock:
             stack.enter_context(_only_writer(folder))
         if is_outdated and (write or lock or not exists):
             database.migrate()

@@ -10,6 +10,7 @@ from dayprint.schema import TIME
 from dayprint.store.database import AMONG, Part, listed
 from dayprint.store.labels import decoded, encoded
 from dayprint.store.wearers import Wearer
+from dayprint.timeline import OXFORD_EXPORT
 
 _TEXTS = "key mark photo file time_source camera state set_aside problem unusable face_models"
 COLUMNS = {
@@ -44,6 +45,7 @@ class Which(Enum):
     ALL = "1"
     FILES = "file NOT NULL"
     TABLE_ROWS = "file IS NULL"
+    FILES_OR_EXPORTED = f"(file NOT NULL OR time_source = '{OXFORD_EXPORT}')"
     IN_STUDY = _IN_STUDY
     """Neither set aside for its time, nor unreadable."""
     FILES_IN_STUDY = f"{_IN_STUDY} AND file NOT NULL"

@@ -2,10 +2,12 @@ from datetime import datetime
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dayprint.errors import InputError
-from dayprint.fields import ACTIVITY, OBJECTS, own_field
-from dayprint.sources import comparable_names, read_coded_sample, read_vocabulary
+from dayprint.fields import ACTIVITY, own_field
+from dayprint.sources import Dictionary, comparable_names, read_codes, read_scheme
 
 POSTURE = own_field("posture")
 
@@ -13,7 +15,7 @@ POSTURE = own_field("posture")
 @pytest.fixture
 def sample(text):
     def read(content, field=ACTIVITY, **options):
-        return read_coded_sample(text("coded.csv", content), field, **options)
+        return read_codes(text("coded.csv", content), (field,), **options)
 
     return read
 
@@ -32,8 +34,7 @@ def test_a_sample_by_photo(sample):
         "Participant,File,time,Code\n7.0,a.jpg,soon,Sitting\n7,b.jpg,,NA\n7,c.jpg,,sitting\n7,,,x",
         POSTURE,
     )
-    assert read.rows.columns == ["row", "wearer", "photo", "posture"]
-    assert read.rows.rows() == [
+    assert read.rows["row", "wearer", "photo", "posture"].rows() == [
         (2, "7", "a.jpg", "Sitting"),
         (3, "7", "b.jpg", None),
         (4, "7", "c.jpg", "Sitting"),
@@ -48,11 +49,6 @@ def test_a_sample_by_time_knows_its_rows(sample):
     assert rows["row", "stamp", "span", "posture"].rows() == [
         (2, datetime(2026, 3, 2, 8, minute), 60, "lying") for minute in (0, 1)
     ]
-
-
-def test_a_sample_of_lists(sample):
-    rows = sample("photo,objects\na,Cup|bowl\nb,\nc,NA", OBJECTS).rows
-    assert rows["objects"].to_list() == [["bowl", "cup"], [], None]
 
 
 @pytest.mark.parametrize(
@@ -90,11 +86,70 @@ def test_a_path_is_known_however_it_was_pasted():
 )
 def test_every_label_of_a_vocabulary_counts(text, name, content):
     expected = {"None": ["a wall"], "sitting": ["a desk", "sitting"], "NA": ["NA"]}
-    assert read_vocabulary(text(name, content), POSTURE) == expected
+    assert read_scheme(text(name, content), POSTURE) == expected
 
 
 def test_a_vocabulary_that_cannot_be_read_says_why(text, tmp_path):
-    with pytest.raises(InputError, match="as UTF-8"):
-        read_vocabulary(text("v.txt", "café\nbar".encode("cp1252")), ACTIVITY)
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_scheme(text("v.txt", "café\nbar".encode("cp1252")), ACTIVITY)
     with pytest.raises(InputError, match="cannot be read"):
-        read_vocabulary(tmp_path / "missing.txt", ACTIVITY)
+        read_scheme(tmp_path / "missing.txt", ACTIVITY)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("sitting\nlying\n", {"sitting": ["sitting"], "lying": ["lying"]}),
+        ("Our codes\n\nPosture\nsitting\nlying", {"sitting": ["sitting"], "lying": ["lying"]}),
+        (
+            "Posture;Description\nsitting;a desk\nlying;",
+            {"sitting": ["a desk"], "lying": ["lying"]},
+        ),
+        ("label;notes\nsitting;often\nlying;", {"sitting": ["sitting"], "lying": ["lying"]}),
+        (
+            'activity;out;12 (generic) run,spare\r\n"activity;in;walk, slowly"\r\n',
+            {
+                "activity;out;12 (generic) run": ["run"],
+                "activity;in;walk, slowly": ["walk, slowly"],
+            },
+        ),
+        (
+            "uncodable;off\nposture;lying\nposture;sitting",
+            {"uncodable;off": ["off"], "posture;lying": ["lying"], "posture;sitting": ["sitting"]},
+        ),
+        ("annotation,label\na;b,x\nnone,none", Dictionary(None, {"a;b": "x", "none": "none"})),
+        ("annotation,label:Effort,label:Posture\na,low,x", Dictionary(None, {"a": "x"})),
+        ("code,label\n1,x\n2,x", Dictionary(None, {"1": "x", "2": "x"})),
+        ("code,label\n1,x\n2,y", {"x": ["x"], "y": ["y"]}),
+        ("annotation,label\na b,x\nA  b,y", Dictionary(None, {"a b": "x"}, ("a b",))),
+        ("Activity;Posture\nTV;sitting", Dictionary("activity", {"TV": "sitting"})),
+    ],
+)
+def test_a_scheme_as_people_write_it(text, content, expected):
+    assert read_scheme(text("scheme.csv", content), POSTURE, (ACTIVITY,)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "at least two"),
+        ("sitting\nuncodeable", "at least two"),
+        ("Haltung,Beschreibung\nsitzen,Tisch\nliegen,Bett", "no header row"),
+        ("annotation,label:One,label:Two\na,x,y", "has the schemes One, Two"),
+        ("".join(f"c{n}\n" for n in range(2001)), "up to 2,000"),
+    ],
+    ids=range(5),
+)
+def test_a_scheme_that_cannot_be_used_says_why(text, content, message):
+    with pytest.raises(InputError, match=message):
+        read_scheme(text("scheme.csv", content), POSTURE)
+
+
+LEVELS = st.sampled_from(["activity", "posture", "scene", "home", "12 tv", "name"])
+
+
+@given(st.lists(st.lists(LEVELS, min_size=1, max_size=3), min_size=2, max_size=6, unique_by=tuple))
+def test_no_line_of_an_oxford_scheme_is_taken_for_a_header(tmp_path_factory, folders):
+    lines = [";".join([*levels, f"{number} leaf"]) for number, levels in enumerate(folders)]
+    (path := tmp_path_factory.mktemp("scheme") / "scheme.csv").write_text("\n".join(lines))
+    assert list(read_scheme(path, POSTURE)) == lines

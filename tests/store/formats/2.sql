@@ -19,6 +19,12 @@ CREATE TABLE closed_ranges (
 );
 INSERT INTO "closed_ranges" VALUES(1,1,1772446140000000,1772446260999999,'Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',NULL,0);
 INSERT INTO "closed_ranges" VALUES(2,2,1772668800000000,1772755199999999,NULL,'{}','[]',0);
+CREATE TABLE cross_fitted (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    label TEXT,
+    PRIMARY KEY (photo, field)
+) WITHOUT ROWID;
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     wearer INTEGER NOT NULL REFERENCES wearers ON DELETE CASCADE,
@@ -27,7 +33,17 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T13:31:32Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T14:07:40Z','time',0);
+CREATE TABLE drawable (
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    first_round INTEGER NOT NULL,
+    size REAL NOT NULL  -- its worn seconds then
+);
+CREATE TABLE draws (
+    photo INTEGER PRIMARY KEY REFERENCES drawable ON DELETE CASCADE,
+    round INTEGER NOT NULL,
+    turn REAL NOT NULL  -- a random number, by which a round's photos are shown
+);
 CREATE TABLE "embeddings" (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     embedding BLOB NOT NULL,  -- float16
@@ -114,6 +130,11 @@ INSERT INTO "photos" VALUES(7,2,2,'d1e2d48b9994b63c','d1e2d48b9994b63c',NULL,NUL
 INSERT INTO "photos" VALUES(8,2,2,'c0d23bd32122bcd9','c0d23bd32122bcd9',NULL,NULL,NULL,NULL,NULL,NULL,1772442120000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
 INSERT INTO "photos" VALUES(9,2,2,'1fb8d034d20ec5d8','1fb8d034d20ec5d8',NULL,NULL,NULL,NULL,NULL,NULL,1772442180000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
 INSERT INTO "photos" VALUES(10,2,2,'7aba6a155fccd3c8','7aba6a155fccd3c8',NULL,NULL,NULL,NULL,NULL,NULL,1772442240000000,0,NULL,60.0,'table',NULL,'done',NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,NULL,'{"activity":"talking","people":["friend 1"]}','{}',0,0);
+CREATE TABLE questions (
+    photo INTEGER NOT NULL REFERENCES draws ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    PRIMARY KEY (photo, field)
+) WITHOUT ROWID;
 CREATE TABLE readings (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     basis TEXT NOT NULL,  -- a digest of the day as it was read
@@ -135,10 +156,11 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO "settings" VALUES('asked','{}');
 INSERT INTO "settings" VALUES('recipe','{"precision": "int8-merged", "faces": "intel", "checksums": {"siglip": "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b", "yunet": "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4", "intel": "241229ca3d206321868d46ce74a3c0b06c49cea58db7dc70b2e842ff287545d1"}}');
 INSERT INTO "settings" VALUES('schemes','{"posture": {"origin": "vocabulary", "labels": ["sitting", "standing"]}}');
+INSERT INTO "settings" VALUES('vocabularies','{}');
 INSERT INTO "settings" VALUES('scrub_due','false');
-INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "reading": "events", "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null}');
+INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "reading": "events", "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null, "compare_by": null, "compare_as": "minutes"}');
 INSERT INTO "settings" VALUES('interrupted','false');
-INSERT INTO "settings" VALUES('published','["1-10-1c24ebe6241e288fae.043f347c2cdc", "2-4-1c24ebe6241e288fae.cf1cbb66a638"]');
+INSERT INTO "settings" VALUES('published','["1-10-1c24ebf9666d034dfa.dae3dbbf2208", "2-4-1c24eba08c21e0d8ec.ffa0ce4dbf57", "f865256c77f3"]');
 CREATE TABLE skipped (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     file TEXT NOT NULL,
@@ -154,6 +176,14 @@ CREATE TABLE "sources" (
 );
 INSERT INTO "sources" VALUES(1,1,'/photos',NULL,NULL,NULL);
 INSERT INTO "sources" VALUES(2,2,'/diary.csv',NULL,NULL,NULL);
+CREATE TABLE undo (
+    wearer INTEGER NOT NULL REFERENCES wearers ON DELETE CASCADE,
+    step INTEGER NOT NULL,  -- the wearer's revision before it
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    earlier TEXT NOT NULL,  -- JSON: each field that it changed, with its correction before or null
+    PRIMARY KEY (wearer, step, photo)
+) WITHOUT ROWID;
 CREATE TABLE wearers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
@@ -162,13 +192,14 @@ CREATE TABLE wearers (
     people_issued INTEGER NOT NULL DEFAULT 0,
     signed_off TEXT,
     revision INTEGER NOT NULL DEFAULT 0  -- goes up with every change that can alter a result
-, read TEXT, assigned TEXT);
-INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'5105457f5065','21c8354f0120');
-INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'5105457f5065','fe1f6904f0be');
+, read TEXT, assigned TEXT, design TEXT NOT NULL DEFAULT '{}', corrections INTEGER NOT NULL DEFAULT 0);
+INSERT INTO "wearers" VALUES(1,'a','Europe/Paris','{"shifts": [["2026-03-02", "2026-03-02", 3600]]}',1,NULL,10,'5105457f5065','21c8354f0120','{}',0);
+INSERT INTO "wearers" VALUES(2,'b',NULL,'{}',0,NULL,4,'5105457f5065','fe1f6904f0be','{}',0);
 CREATE INDEX faces_by_photo ON faces (photo);
 CREATE INDEX photos_by_wearer ON photos (wearer);
 CREATE INDEX photos_by_source ON photos (source);
 CREATE INDEX faces_by_leader ON faces (follows) WHERE follows NOT NULL;
+CREATE INDEX undo_by_photo ON undo (photo);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('wearers',2);
 INSERT INTO "sqlite_sequence" VALUES('photos',10);

@@ -3,17 +3,20 @@
 import io
 import shutil
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from dayprint import social
+from dayprint import social, survey
+from dayprint.comparisons import CompareSettings
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, Fields
 from dayprint.progress import Progress
 from dayprint.schema import Tables
 from dayprint.stages.analyse.analysis import analyse_days, analyse_people
+from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.analyse.tables import declared_tables
 from dayprint.stages.read import read_timeline
@@ -26,13 +29,23 @@ _RELEASE = digest(__version__)[:6]
 
 
 def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
-    """Named by all that the results depend on. Decisions about people come after the dot."""
-    recipe = store.state.recipe
-    how = _RELEASE + digest(store.state.settings.flat(), recipe and asdict(recipe))
-    names = (
-        f"{one.id}-{one.revision}-{how}.{digest(store.decisions.numbers(one))}" for one in wearers
-    )
-    return [store.folder / files.CACHE / name for name in names]
+    """Named by all that the results depend on. What leaves routines alone comes after the dot."""
+    recipe, settings = store.state.recipe, store.state.settings
+    of_routines = replace(settings, compare=CompareSettings())
+    how = digest(of_routines.flat(), recipe and asdict(recipe))
+
+    def name(one: Wearer) -> str:
+        later = digest(store.decisions.numbers(one), asdict(settings.compare), repr(one.design))
+        all_but_corrections = _RELEASE + digest(how, one.revision - one.corrections)
+        return f"{one.id}-{one.revision}-{all_but_corrections}.{later}"
+
+    return [store.folder / files.CACHE / name(one) for one in wearers]
+
+
+def before_corrections(place: Path) -> Path:
+    """Of results that lack nothing but the latest corrections, if there are any such."""
+    wearer, _, rest = place.name.split("-")
+    return place if place.exists() else next(place.parent.glob(f"{wearer}-*-{rest}"), place)
 
 
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
@@ -62,6 +75,7 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
 
 
 def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFrame:
+    """Any but the `COHORT_TABLES`."""
     declared = declared_tables(fields)
     if name not in declared:
         raise InputError(f"There is no table {name!r}. There are: {', '.join(declared)}.")
@@ -71,8 +85,17 @@ def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFram
     return pl.concat([declared[name].conform(), *frames], how="diagonal")
 
 
-def read_tables(places: list[Path], fields: Fields) -> Tables:
-    return {name: read_table(places, name, fields) for name in declared_tables(fields)}
+def read_tables(store: Store, places: list[Path]) -> Tables:
+    """All but those of `estimate_tables`."""
+    fields = store.state.fields
+    names = [name for name in declared_tables(fields) if name not in COHORT_TABLES | survey.TABLES]
+    tables = {name: read_table(places, name, fields) for name in names}
+    return tables | cohort_tables(store, tables.__getitem__)
+
+
+def read_analysed_timeline(place: Path, columns: list[str] | None = None) -> pl.DataFrame:
+    """With meals named, and each photo's event, slot and pattern."""
+    return _read(place, "timeline", columns)
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:
@@ -90,16 +113,17 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
     earlier = next(place.parent.glob(f"{place.stem}.*"), None)
     timeline = _read(earlier, "timeline") if earlier else read_timeline(store, wearer)
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
-    named = with_meals_named(timeline, seen, settings)
+    name_meals = partial(with_meals_named, seen=seen, settings=settings, fields=store.state.fields)
+    named = name_meals(timeline)
     if earlier and named[ACTIVITY.name].equals(timeline[ACTIVITY.name]):
         for path in earlier.iterdir():
             shutil.copyfile(path, into / path.name)
     else:
-        named = with_meals_named(read_timeline(store, wearer), seen, settings) if earlier else named
+        named = name_meals(read_timeline(store, wearer)) if earlier else named
         write(analyse_days(store, wearer, named))
     write(analyse_people(store, wearer, seen, _read(into, "timeline"), _read(into, "routine_days")))
 
 
-def _read(place: Path, name: str) -> pl.DataFrame:
+def _read(place: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:
     # Whole, not mapped: Windows cannot delete a file that is mapped.
-    return pl.read_parquet((place / f"{name}.parquet").read_bytes())
+    return pl.read_parquet((place / f"{name}.parquet").read_bytes(), columns=columns)

@@ -4,10 +4,11 @@ from functools import cache
 
 import polars as pl
 
-from dayprint import routines, social
-from dayprint.fields import FIELDS, Field, Fields, given, own
+from dayprint import routines, social, survey
+from dayprint.fields import FIELDS, PLACE, SETTING, Field, Fields, given, own
 from dayprint.routines.tables import CONFIDENCE
 from dayprint.schema import TIME, Column, Table, utc_column
+from dayprint.stages.analyse.cohort import COHORT_TABLES
 from dayprint.stages.read.events import event_fields
 
 PHOTO_COLUMNS = {
@@ -18,6 +19,8 @@ PHOTO_COLUMNS = {
 }
 _WEARER = Column(pl.String, "The wearer's name in the study.")
 _DAY = Column(pl.Date, "The date on which the wearer's day began.")
+SEQUENCES = ("sequences", "pattern_sequences")
+_ID = Column(pl.String, "The wearer and the day in one, which no other row has.")
 _FACE_MODELS = {
     "face_detector": Column(pl.String, "yunet or viola-jones; empty if none was used."),
     "face_descriptor": Column(pl.String, "sface, intel or basic; empty if none was used."),
@@ -50,7 +53,7 @@ _WORN = Table(
 @cache
 def declared_tables(fields: Fields) -> dict[str, Table]:
     """Those of a study with these label fields."""
-    return wearer_tables(fields) | {"profiles": social.PROFILES}
+    return wearer_tables(fields) | {"profiles": social.PROFILES} | COHORT_TABLES | survey.TABLES
 
 
 @cache
@@ -58,6 +61,7 @@ def wearer_tables(fields: Fields) -> dict[str, Table]:
     """Those that are worked out one wearer at a time."""
     rungs = routines.declare_tables(fields) | social.TABLES
     rungs["social"] = rungs["social"].with_columns(_FACE_MODELS)
+    rungs |= {name: rungs[name].with_columns({"id": _ID}) for name in SEQUENCES}
     # Three of the analyses' tables are published as columns of `photos` and `days`.
     photos = _photos(fields, rungs.pop("photo_slots").columns)
     measures = rungs.pop("routine_days").columns | rungs.pop("social_days").columns
@@ -80,10 +84,11 @@ def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
         "faces": Column(pl.Int32, "Faces detected; empty where none were looked for."),
         "day": _DAY,
         "unusable": Column(
-            pl.String, "Why not: dark, covered, blank, lying still or not labelled yet."
+            pl.String,
+            "Why not: dark, covered, blank, lying still, coded as not observed, not labelled yet.",
         ),
         "pattern": of_its_slot["pattern"],
-        **_origins(FIELDS),
+        **_origins(given(FIELDS)),
         "key": PHOTO_COLUMNS["key"],
         "time_utc": utc_column("time"),
         "labelled": Column(pl.Boolean, "False while it waits for review or for the models."),
@@ -92,6 +97,7 @@ def _photos(fields: Fields, of_its_slot: dict[str, Column]) -> Table:
         "event": of_its_slot["event"],
         "confidence": CONFIDENCE,
         **_of_the_photo_alone(FIELDS),
+        **_origins((PLACE, SETTING)),
         **_labels(own(fields)),
         **_origins(own(fields)),
         **_of_the_photo_alone(own(fields)),
@@ -115,7 +121,7 @@ def _origins(fields: Fields) -> dict[str, Column]:
         what = f"list of {field.plural}" if field.is_list else field.name
         return Column(pl.String, f"Where the {what} came from: model, person or table.")
 
-    return {field.origin: origin(field) for field in given(fields)}
+    return {field.origin: origin(field) for field in fields}
 
 
 def _published(table: Table) -> Table:

@@ -7,7 +7,13 @@ from pathlib import Path
 from dayprint.progress import Progress
 from dayprint.report import Figures, figure_files, render_report
 from dayprint.schema import Tables
-from dayprint.stages.analyse import declared_tables, locations, read_tables, refresh
+from dayprint.stages.analyse import (
+    declared_tables,
+    estimate_tables,
+    locations,
+    read_tables,
+    refresh,
+)
 from dayprint.stages.publish.files import write_csv, write_json
 from dayprint.stages.publish.provenance import provenance
 from dayprint.store import Store
@@ -17,7 +23,9 @@ from dayprint.store import folder as files
 def publish(store: Store, progress: Progress) -> Tables:
     """Bring everything up to date. Either all the files are replaced, or none is."""
     places = refresh(store, progress)
-    tables, record = read_tables(places, store.state.fields), provenance(store)
+    tables, record = read_tables(store, places), provenance(store)
+    basis = _basis(store, places)
+    tables |= estimate_tables(store, store.wearers.all(), places)
     with files.scratch(store.folder) as scratch:
         (scratch / files.TABLES).mkdir()
         for name, table in tables.items():
@@ -37,12 +45,12 @@ def publish(store: Store, progress: Progress) -> Tables:
         files.replace_together(store.folder, scratch)
     for path in outdated:
         files.remove(path)
-    store.state.published = [place.name for place in places]
+    store.state.published = basis
     return tables
 
 
 def is_published(store: Store) -> bool:
-    current = [place.name for place in locations(store, store.wearers.all())]
+    current = _basis(store, locations(store, store.wearers.all()))
     is_whole = all(path.is_file() for path in _published_files(store))
     return is_whole and store.state.published == current and not store.state.is_scrub_due
 
@@ -51,6 +59,10 @@ def finish_deletions(store: Store) -> bool:
     """Remove every trace of what was deleted, if that is due, and say whether it was."""
     figures = figure_files(store.folder / files.FIGURES)
     return store.deletions.scrub(chain(_published_files(store), figures))
+
+
+def _basis(store: Store, places: list[Path]) -> list[str]:
+    return [*(place.name for place in places), store.draws.version()]
 
 
 def _published_files(store: Store) -> list[Path]:
