@@ -21,7 +21,7 @@ from dayprint.social.identity import grouping
 from dayprint.social.identity.calibration import PearsonLimits
 from dayprint.social.identity.linkage import link
 from dayprint.social.identity.paper import MOST_FACES, cluster_plainly, pearson_check
-from dayprint.social.identity.vectors import unit
+from dayprint.vectors import unit
 
 BLURRED = {"noise": 6, "sharpness": 0.05, "score": 0.7}
 

@@ -13,6 +13,7 @@ from dayprint.report.figures import Figures, style
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
 from dayprint.report.results import Row, Thumbnail, WearerResults, split_wearers
 from dayprint.report.time_use_across import time_use_across
+from dayprint.routines.days.habits import LEAST_MINUTES
 from dayprint.schema import Tables
 
 MOST_UNFOLDED = 8
@@ -66,6 +67,7 @@ def _section(wearer: WearerResults, figures: Figures) -> Row:
         "findings": findings.wearer_findings(wearer, uses),
         "charts": WearerCharts(wearer, figures),
         "cards": cards,
+        "habits": habits.largest_habits(wearer),
         "close_up": habits.day_up_close(wearer),
         "uses": uses,
         "intervals": intervals(wearer),
@@ -88,7 +90,9 @@ def _environment() -> Environment:
     )
     said = ("number", "percent", "duration", "count", "listed", "short", "label")
     environment.filters |= {name: getattr(words, name) for name in said}
+    environment.filters["days_kept"] = habits.days_kept
     environment.globals.update(
+        HABIT_MINUTES=LEAST_MINUTES,
         TRAITS=TRAITS,
         MOST_TOLD_APART=MOST_TOLD_APART,
         PATTERN_COLOURS=style.PATTERNS,

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.social.identity.decisions import People
-from dayprint.social.identity.vectors import Floats, unit
+from dayprint.social.identity.vectors import Floats
+from dayprint.vectors import unit
 
 _SCHEMA = {"person_a": pl.String, "person_b": pl.String, "similarity": pl.Float64}
 _MOST_PEOPLE = 4000  # Those seen least hardly move a count.
@@ -42,7 +43,12 @@ def suggest_merges(
         return pl.DataFrame(schema=_SCHEMA)
     calibration = CALIBRATIONS[descriptor_name]
     vectors = descriptors[:, : calibration.face_length]
-    centres = np.stack([unit(vectors[rows]).mean(axis=0) for rows in candidates["row"].to_list()])
+    centres = np.stack(
+        [
+            unit(vectors[rows].astype(np.float32)).mean(axis=0)
+            for rows in candidates["row"].to_list()
+        ]
+    )
     similarity = np.triu(centres @ centres.T, 1)
     _rule_out(similarity, candidates, seen, people)
 

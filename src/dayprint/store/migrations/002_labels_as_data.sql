@@ -186,3 +186,6 @@ CREATE TABLE undo (
     PRIMARY KEY (wearer, step, photo)
 ) WITHOUT ROWID;
 CREATE INDEX undo_by_photo ON undo (photo);
+
+-- The photos that were named together share a number, so that two patterns can have one name.
+ALTER TABLE pattern_names ADD COLUMN naming INTEGER NOT NULL DEFAULT 0;
