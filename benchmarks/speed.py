@@ -22,6 +22,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import stock
 from benchmarks.timing import timed
+from dayprint import Study
 from dayprint.pictures import decode
 from dayprint.vision import labels
 from dayprint.vision.encoder import TOKENS_KEPT, ImageEncoder, best_precision, shrink
@@ -49,7 +50,7 @@ def stages(paths):
     """Milliseconds of one core, a photo."""
     files, spent = ModelFiles(), Counter()
     encoder = ImageEncoder(files, best_precision("cpu"))
-    finder = FaceFinder(files.get("yunet"), "intel", files.get("intel"))
+    finder = FaceFinder(files.get("yunet"), "sface", files.get("sface"))
 
     def clocked(stage, step, *given):
         began = time.process_time()
@@ -94,12 +95,17 @@ def main(count):
         maker = multiprocessing.get_context("spawn").Process(target=prepare, args=(folder, count))
         maker.start()
         maker.join()
-        runs = {"dayprint run": timed("dayprint", "run", photos, "--study", folder / "study")}
-        for runtime in filter(importlib.util.find_spec, ("onnxruntime", "transformers")):
+        runs = {}
+        for options in ([], ["--quick"]):
+            where = ["--study", folder / f"study-{len(runs)}", "--faces", "sface"]
+            name = " ".join(["dayprint run", *options])
+            runs[name] = timed("dayprint", "run", photos, *where, *options)
+        read = Study(folder / "study-1").table("photos")["read_by_model"].mean()
+        runtimes = list(filter(importlib.util.find_spec, ("onnxruntime", "transformers")))
+        for runtime in runtimes:
             runs[runtime] = timed("benchmarks.stock", runtime, photos, folder / "stock.onnx")
-        fastest_stock = min(
-            seconds for name, (seconds, _) in runs.items() if name != "dayprint run"
-        )
+        fastest_stock = min(runs[runtime][0] for runtime in runtimes)
+        print(f"A quick run gave the image model {read:.0%} of the photos.")
         print("| Pipeline | Photos a second | Ratio | Peak memory, GB |")
         for name, (seconds, memory) in runs.items():
             print(

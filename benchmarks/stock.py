@@ -2,8 +2,8 @@
 
     python -m benchmarks.stock onnxruntime|transformers PHOTOS GRAPH
 
-Pillow decodes, the fp32 model takes batches on all cores, OpenCV's YuNet finds faces, and Intel's
-model describes them. They store and analyse nothing, which is in their favour.
+Pillow decodes, the fp32 model takes batches on all cores, OpenCV's YuNet finds faces, and SFace
+describes them. They store and analyse nothing, which is in their favour.
 """
 
 import itertools
@@ -14,7 +14,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
+from dayprint.vectors import unit
 from dayprint.vision import labels
+from dayprint.vision.faces.dequantise import dequantised
 from dayprint.vision.faces.descriptors import ALIGNMENTS, align
 from dayprint.vision.runtime import compile_model, onnx_runtime
 from dayprint.vision.weights import MODEL_FILES, ModelFiles
@@ -35,7 +37,7 @@ def onnxruntime_model(graph):
     def embed(images):
         small = [image.resize((224, 224), Image.Resampling.BILINEAR) for image in images]
         batch = np.stack(list(itertools.islice(itertools.cycle(small), BATCH)))
-        return _unit(session.run(None, {"pixels": batch})[0][: len(images), 0])
+        return unit(session.run(None, {"pixels": batch})[0][: len(images), 0])
 
     return embed
 
@@ -50,19 +52,15 @@ def transformers_model(_graph=None):
 
     @torch.inference_mode()
     def embed(images):
-        return _unit(model(**processor(images=images, return_tensors="pt")).pooler_output.numpy())
+        return unit(model(**processor(images=images, return_tensors="pt")).pooler_output.numpy())
 
     return embed
-
-
-def _unit(vectors):
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def main(runtime, photos, graph):
     embed = {"onnxruntime": onnxruntime_model, "transformers": transformers_model}[runtime](graph)
     detector = cv2.FaceDetectorYN.create(ModelFiles().get("yunet"), "", (640, 640), 0.6)
-    describe = compile_model(ModelFiles().get("intel").with_suffix(".xml"))
+    describe = compile_model(dequantised(ModelFiles().get("sface")))
     paths, scenes, faces = sorted(Path(photos).iterdir()), [], []
     for start in range(0, len(paths), BATCH):
         images = [
@@ -75,8 +73,8 @@ def main(runtime, photos, graph):
             detector.setInputSize(small.shape[1::-1])
             found = detector.detect(cv2.cvtColor(small, cv2.COLOR_RGB2BGR))[1]
             for face in [] if found is None else found:
-                aligned = align(small, face[4:14].reshape(5, 2), ALIGNMENTS["intel"])
-                faces.append(describe(np.float32(aligned[None, :, :, ::-1]).transpose(0, 3, 1, 2)))
+                aligned = align(small, face[4:14].reshape(5, 2), ALIGNMENTS["sface"])
+                faces.append(describe(np.float32(aligned[None]).transpose(0, 3, 1, 2)))
     print(f"{len(scenes)} photos, {len(faces)} faces")
 
 

@@ -133,3 +133,13 @@ def test_names_and_labels_stay_text(analysed, diary, show, page):
     assert page.locator("#x").count() == 0
     assert all(typed in text for typed in [*hostile[:2], '"><b id=x>=1+2', "evilWWW"])
     assert "\u202e" not in text
+
+
+def test_a_day_that_is_cut_off_is_not_the_one_shown_up_close(analysed, diary, show):
+    # Every day begins with the same four hours, and Saturday has nothing else.
+    rows = diary(5, hours=4, activity=["sleeping"])
+    for day in range(5):
+        rows += diary(day, hours=12, activity=["sleeping"] * 2 + [f"errand {day}"] * 5)
+    text = show(analysed(rows))
+    assert "the most regular of the full days" in text
+    assert "Sat 7 Mar, the most regular" not in text

@@ -87,8 +87,8 @@ def _photos_left_out(wearer: WearerResults) -> list[str]:
 def _days_left_out(wearer: WearerResults) -> list[str]:
     cautions = []
     least = duration(wearer.settings["valid_hours"] * 60)
-    if invalid := [wearer.calendar.day(day["day"]) for day in wearer.days if not day["valid"]]:
-        names = listed(invalid, _MOST_DAYS_NAMED, "; ")
+    if invalid := [day["day"] for day in wearer.days if not day["valid"]]:
+        names = wearer.calendar.days(invalid, _MOST_DAYS_NAMED)
         cautions.append(
             f"{count(len(invalid), 'day has', 'days have')} under {least} of worn time and "
             f"{'is' if len(invalid) == 1 else 'are'} left out of daily averages: {names}."

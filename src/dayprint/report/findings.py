@@ -76,7 +76,7 @@ def _patterns(wearer: WearerResults) -> str:
     few = f" With only {count(days, 'day')}, do not read this as a habit." if days < needed else ""
     return (
         f"{count(len(patterns), 'pattern covers', 'patterns cover')} {percent(coverage)} of the "
-        f"observed slots. {'The largest' if len(patterns) > 1 else 'It'} is “{top['title']}”, "
+        f"observed slots. {'The largest of them' if len(patterns) > 1 else 'It'} is “{top['title']}”, "
         f"{top['when']}, on {days_kept(top)}.{lead}{few}"
     )
 
@@ -193,10 +193,11 @@ def _unusual(wearer: WearerResults) -> str:
         return ""
     if wearer.routine["unusual_days"] is None:
         return f"Judging a day needs at least {DAYS_TO_JUDGE} valid days that can be compared."
-    unusual = [wearer.calendar.day(day["day"]) for day in wearer.days if day["unusual"]]
+    unusual = [day["day"] for day in wearer.days if day["unusual"]]
     if not unusual:
         return "No day stood out from the others."
-    return f"{count(len(unusual), 'day')} stood out from the others: {listed(unusual, 4, '; ')}."
+    named = wearer.calendar.days(unusual, 4)
+    return f"{count(len(unusual), 'day')} stood out from the others: {named}."
 
 
 def _range(

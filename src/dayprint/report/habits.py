@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from statistics import median
 
 import polars as pl
 
@@ -16,6 +17,8 @@ MOST_PATTERNS = 40
 _MOST_LABELS = 10
 _PICTURES = 4
 _MOST_SLOTS = 48
+_USUAL_LENGTH = 0.9
+"""At least this share of the median day."""
 _LEAST_SHARE_PRESENT = 0.1
 """Of a pattern, for a person to be named on its card."""
 _TITLES = {ACTIVITY.name: "Activities", SETTING.name: "Indoors and out", PLACE.name: "Places"}
@@ -70,12 +73,14 @@ def pattern_cards(wearer: WearerResults) -> list[Row]:
 
 
 def day_up_close(wearer: WearerResults) -> Row | None:
-    """The most regular valid day, or else the longest, slot by slot."""
+    """The most regular of the valid days of usual length, or else the longest, slot by slot."""
     observed = {slot["day"] for slot in wearer.slots}
     days = [day for day in wearer.drawn_days if day["day"] in observed]
     if not days:
         return None
-    day = max(days, key=_regularity_then_length)
+    # A day that is cut off after a night's sleep would be the most regular of all.
+    least = _USUAL_LENGTH * median(day["minutes_worn"] for day in days)
+    day = max((day for day in days if day["minutes_worn"] >= least), key=_regularity_then_length)
     slots = [slot for slot in wearer.slots if slot["day"] == day["day"]]
     step = math.ceil(len(slots) / _MOST_SLOTS)
     shown = [slot | {"picture": wearer.picture(slot["key"])} for slot in slots[::step]]

@@ -17,6 +17,7 @@ _PICTURE_MINUTES = 30
 """A picture that stood for less would be a sliver."""
 _LETTER = 1.15
 """A letter's width, in percent of a track."""
+_ROUNDING = 0.02
 _MOST_TICKS = 10
 _INVISIBLE_GAP_MINUTES = 2
 
@@ -109,7 +110,7 @@ class DayCharts:
             name = wearer.names.get(row["person"], "")
             text = words.short(name, 16)
             side, begins, ends = _make_room(left, width, text)
-            free = [tier for tier, end in enumerate(taken[row["day"]]) if end <= begins]
+            free = [tier for tier, end in enumerate(taken[row["day"]]) if end <= begins + _ROUNDING]
             if not free:
                 left_out += 1
                 continue

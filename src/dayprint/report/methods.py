@@ -7,6 +7,7 @@ import polars as pl
 from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, SCENE, Field, given, with_own
 from dayprint.report import estimates
 from dayprint.report.words import count, listed
+from dayprint.routines.days.habits import LEAST_MINUTES
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
 from dayprint.social.together.presence import LONGEST_UNSEEN
@@ -51,6 +52,10 @@ def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
     ]
     if tables["routine_summary"]["coverage"].count():
         sentences.append(_routines(settings))
+    if tables["habits"].height:
+        sentences.append(
+            f"A habit was a label that took at least {LEAST_MINUTES} minutes on most valid days."
+        )
     if tables["social"]["days"].count():
         sentences += _social(tables, provenance)
     if tables["comparisons"]["low"].count():

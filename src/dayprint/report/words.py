@@ -97,6 +97,9 @@ class Calendar:
         text = f"{weekday} {day.day} {_MONTHS[day.month - 1]}"
         return f"{text} {day.year}" if year or self.first.year != self.last.year else text
 
+    def days(self, days: Sequence[date], most: int) -> str:
+        return listed([self.day(day) for day in days], most, "; " if self.shared else ", ")
+
     @property
     def period(self) -> str:
         last = self.day(self.last, year=True)
