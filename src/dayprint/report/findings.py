@@ -74,9 +74,10 @@ def _patterns(wearer: WearerResults) -> str:
     top = patterns[0]
     lead = " The evidence for it is weak." if top["evidence"] == "weak" else ""
     few = f" With only {count(days, 'day')}, do not read this as a habit." if days < needed else ""
+    which = "The largest of them" if len(patterns) > 1 else "It"
     return (
         f"{count(len(patterns), 'pattern covers', 'patterns cover')} {percent(coverage)} of the "
-        f"observed slots. {'The largest of them' if len(patterns) > 1 else 'It'} is “{top['title']}”, "
+        f"observed slots. {which} is “{top['title']}”, "
         f"{top['when']}, on {days_kept(top)}.{lead}{few}"
     )
 
