@@ -17,6 +17,7 @@ _PICTURE_MINUTES = 30
 """A picture that stood for less would be a sliver."""
 _LETTER = 1.15
 """A letter's width, in percent of a track."""
+_ROUNDING = 0.02
 _MOST_TICKS = 10
 _INVISIBLE_GAP_MINUTES = 2
 
@@ -109,7 +110,7 @@ class DayCharts:
             name = wearer.names.get(row["person"], "")
             text = words.short(name, 16)
             side, begins, ends = _make_room(left, width, text)
-            free = [tier for tier, end in enumerate(taken[row["day"]]) if end <= begins]
+            free = [tier for tier, end in enumerate(taken[row["day"]]) if end <= begins + _ROUNDING]
             if not free:
                 left_out += 1
                 continue
@@ -120,16 +121,16 @@ class DayCharts:
         return self._chart(marks, notes, left_out)
 
     def occurrences(self) -> dict[int, list[Mark]]:
-        """For each pattern, a mark on the tier of each day on which it occurs."""
+        """For each pattern, a mark for each run of its slots, on the tier of that day."""
         wearer = self.wearer
         tiers = {day["day"]: tier for tier, day in enumerate(wearer.drawn_days)}
-        rows = wearer.drawn("occurrences").select(
-            "pattern", "day", first=wearer.minute("start"), last=wearer.minute("end")
-        )
         marks = defaultdict(list)
-        for pattern, day, first, last in rows.iter_rows():
+        for run in _runs([slot for slot in wearer.slots if slot["pattern"]]):
+            day, first, last = run[0]["day"], run[0]["start_minute"], run[-1]["end_minute"]
             tip = f"{wearer.calendar.day(day)}, {self._hours(first, last)}"
-            marks[pattern].append(Mark("", *self._place(first, last), tip, tier=tiers[day]))
+            marks[run[0]["pattern"]].append(
+                Mark("", *self._place(first, last), tip, tier=tiers[day])
+            )
         return marks
 
     @property

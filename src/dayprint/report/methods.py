@@ -7,6 +7,7 @@ import polars as pl
 from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, SCENE, Field, given, with_own
 from dayprint.report import estimates
 from dayprint.report.words import count, listed
+from dayprint.routines.days.habits import LEAST_MINUTES
 from dayprint.routines.methods.robust.search import ANY_ROUTINE_AT
 from dayprint.schema import Tables
 from dayprint.social.together.presence import LONGEST_UNSEEN
@@ -51,6 +52,10 @@ def methods_paragraph(tables: Tables, provenance: dict[str, Any]) -> str:
     ]
     if tables["routine_summary"]["coverage"].count():
         sentences.append(_routines(settings))
+    if tables["habits"].height:
+        sentences.append(
+            f"A habit was a label that took at least {LEAST_MINUTES} minutes on most valid days."
+        )
     if tables["social"]["days"].count():
         sentences += _social(tables, provenance)
     if tables["comparisons"]["low"].count():
@@ -179,9 +184,9 @@ def _routines(settings: dict[str, Any]) -> str:
         f"{slots} Episodes with similar labels were grouped into contexts. A context was reported "
         f"as a pattern if it kept to a time of day on at least {settings['min_days']} days, more "
         "than it did when days were shifted in time at random (Benjamini–Hochberg, false discovery "
-        f"rate {settings['false_discovery_rate']:g}), and met dayprint's least effect size and "
-        "share of days. A wearer had no patterns unless a pooled test of all contexts gave "
-        f"p ≤ {ANY_ROUTINE_AT:g}."
+        f"rate {settings['false_discovery_rate']:g}), and met dayprint's least lift, "
+        "share of days and share of its hours. A wearer had no patterns unless a pooled test of "
+        f"all contexts gave p ≤ {ANY_ROUTINE_AT:g}."
     )
 
 

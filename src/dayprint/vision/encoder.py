@@ -9,6 +9,7 @@ from PIL import Image
 
 from dayprint.memory import MB, require_memory
 from dayprint.pictures import Pixels
+from dayprint.vectors import unit
 from dayprint.vision.cache import built_once, cache_folder, short_hash
 from dayprint.vision.runtime import compile_model
 from dayprint.vision.weights import ModelFiles
@@ -61,7 +62,7 @@ class ImageEncoder:
 
     def with_windows(self, rgb: Pixels) -> Floats:
         """Unit vectors: the whole picture's first, then those of 36 overlapping windows."""
-        return _unit(self._model(shrink(rgb)[None])["embeddings"][0])
+        return unit(self._model(shrink(rgb)[None])["embeddings"][0])
 
     def __call__(self, rgb: Pixels) -> Floats:
         return np.asarray(self.with_windows(rgb)[0])
@@ -89,7 +90,7 @@ class TextEncoder:
         ids += [self._tokenizer.pad_id()] * (_TEXT_LENGTH - len(ids))
         table = self._file.get_slice("text_model.embeddings.token_embedding.weight")
         tokens = np.concatenate([table[id_ : id_ + 1] for id_ in ids])
-        return _unit(self._model(tokens[None])["embeddings"].ravel())
+        return unit(self._model(tokens[None])["embeddings"].ravel())
 
 
 def _cached(name: str, build: Callable[[], bytes]) -> Path:
@@ -102,7 +103,3 @@ def _cached(name: str, build: Callable[[], bytes]) -> Path:
         return build()
 
     return built_once(cache_folder() / version / f"{name}.onnx", build_if_it_fits)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)

@@ -4,7 +4,8 @@ import numpy as np
 
 from dayprint.errors import InputError
 from dayprint.social.identity.calibration import PearsonLimits
-from dayprint.social.identity.vectors import UNGROUPED, Clusters, Floats, unit
+from dayprint.social.identity.vectors import UNGROUPED, Clusters, Floats
+from dayprint.vectors import unit
 
 MOST_FACES = 12_000
 """These methods hold every pair's distance in memory."""
