@@ -1,6 +1,7 @@
 """The files on disk are all old or all new, and reading changes nothing."""
 
 import os
+import re
 import shutil
 
 import polars as pl
@@ -9,6 +10,8 @@ from command import csv_tables, dayprint, files_of
 from photo_days import write_photos
 
 from dayprint import DayprintError, Study
+from dayprint.report import page
+from dayprint.stages.publish import pieces
 from dayprint.store import open_store
 from dayprint.vision.weights import ModelFiles, RefusedError
 
@@ -107,3 +110,76 @@ def test_models_that_labelled_nothing_are_chosen_afresh(intel, tmp_path, monkeyp
         patch.setattr(ModelFiles, "get", refuse)
         study.run(tmp_path / "card")
     assert study.run().face_models == "yunet+intel"
+
+
+def published(study):
+    return {
+        path.relative_to(study.folder): path.read_bytes()
+        for pattern in ("report.html", "tables/*", "figures/*")
+        for path in study.folder.glob(pattern)
+    }
+
+
+def test_a_run_with_nothing_new_rewrites_nothing_but_mends_what_was_changed(study):
+    first, report = study.run(), study.folder / "report.html"
+    before, written = published(study), report.stat().st_mtime_ns
+    assert study.run().wearers.equals(first.wearers)
+    assert report.stat().st_mtime_ns == written
+    figure = next((study.folder / "figures").iterdir())
+    for spoil in (figure.unlink, lambda: (study.folder / "tables" / "days.csv").write_text("x")):
+        spoil()
+        assert not study.is_published()
+        study.run()
+        assert published(study) == before
+
+
+def test_files_from_kept_pieces_are_those_of_a_fresh_start(intel_study, monkeypatch):
+    study = intel_study
+    study.publish()
+    shown = re.search(
+        r"thumbnails/[\w/-]+\.jpg", (study.folder / "report.html").read_text("utf-8")
+    )[0]
+    edits = [
+        lambda: study.people.name("P001", "Ada", wearer="first"),
+        lambda: study.correct("2026-03-02", "2026-03-02", activity="knitting", wearer="first"),
+        lambda: [(study.folder / name).unlink() for name in (shown, "report.html")],
+        lambda: study.forget(everything=True, wearer="first"),
+    ]
+    monkeypatch.setattr(pieces, "_FEWEST_ROWS", 1)
+    for number, edit in enumerate(edits):
+        (study.folder / "report.html").unlink()
+        study.publish()
+        assert list(study.folder.glob("cache/*/photos.*.csv"))
+        edit()
+        study.publish()
+        fresh = Study(study.folder.with_name(f"fresh-{number}"))
+        left_out = shutil.ignore_patterns("cache", "report.html")
+        shutil.copytree(study.folder, fresh.folder, ignore=left_out)
+        with monkeypatch.context() as patch:
+            patch.setattr(pieces, "_FEWEST_ROWS", 10**9)
+            fresh.publish()
+        assert published(study) == published(fresh)
+    assert not [name for name, content in files_of(study.folder).items() if b"knitting" in content]
+
+
+def test_only_the_changed_wearers_section_is_drawn_again(tmp_path, monkeypatch):
+    # All three names give one file name, and the first wearer's figures come and go.
+    rows = [
+        f"{name},2026-03-0{day} 09:00,2026-03-0{day} 18:00,reading"
+        for name in "甲乙丙"
+        for day in (2, 3)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["wearer,start,end,activity", *rows]), "utf-8")
+    study, drawn, section = Study(tmp_path / "study"), [], page._section
+    study.run(tmp_path / "t.csv")
+    monkeypatch.setattr(
+        page, "_section", lambda one, figures: drawn.append(one.name) or section(one, figures)
+    )
+    study.correct("2026-03-02", "2026-03-02", activity="knitting", wearer="乙")
+    assert drawn == ["乙"]
+    study.forget("2026-03-02", "2026-03-03", wearer="丙")
+    from_kept = published(study)
+    shutil.rmtree(study.folder / "cache")
+    (study.folder / "report.html").unlink()
+    study.publish()
+    assert published(study) == from_kept

@@ -1,15 +1,19 @@
 """Put the page together."""
 
+from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from dayprint.report import cautions, estimates, findings, habits, methods, people, words
 from dayprint.report.charts import WearerCharts
 from dayprint.report.comparisons import comparison_blocks
 from dayprint.report.diagnostics import diagnose
 from dayprint.report.figures import Figures, style
+from dayprint.report.kept import KeptSections
 from dayprint.report.profiles import MOST_TOLD_APART, TRAITS, ProfileCharts, intervals
 from dayprint.report.results import Row, Thumbnail, WearerResults, split_wearers
 from dayprint.report.time_use_across import time_use_across
@@ -27,31 +31,53 @@ def render_report(
     thumbnail: Thumbnail,
     shared: bool = False,
     figures: Figures | None = None,
+    kept_in: Mapping[str, Path] | None = None,
 ) -> str:
     """The page for all wearers' `tables`: the same bytes for the same input.
 
     `thumbnail` gives the relative link to the picture of a photo's key or a face's id, or None. It
     is asked once for each picture that is shown. A `shared` page has study days in place of dates.
-    The page's main charts are left in `figures`.
+    The page's main charts are left in `figures`. A wearer's section is kept in their folder of
+    `kept_in`, if they have one, which must go whenever their tables change.
     """
     figures = figures or Figures(simulated=provenance["simulated"])
-    wearers = split_wearers(tables, provenance, cache(thumbnail), shared)
+    kept = KeptSections(kept_in or {}, thumbnail, figures)
+    wearers = split_wearers(tables, provenance, kept.thumbnail, shared)
+    profiles = ProfileCharts(wearers, figures)
+    study_cautions = cautions.study_cautions(tables, provenance)
+    # With the profiles' scales, this is all that a section may know of the study.
+    setting = {
+        "shared": shared,
+        "several": len(wearers) > 1,
+        "folded": len(wearers) > MOST_UNFOLDED,
+        "face_models": provenance["face_detector"] and methods.face_models(provenance),
+    }
+    if len(wearers) == 1:
+        setting |= {"provenance": provenance, "cautions": study_cautions}
+
+    def section_of(wearer: WearerResults) -> Markup:
+        def draw() -> str:
+            template = _environment().get_template("wearer.html")
+            return template.render(setting, section=_section(wearer, figures), profiles=profiles)
+
+        basis = setting, profiles.ends, wearer.anchor, wearer.most_days
+        return Markup(kept.section(wearer.name, basis, draw))
+
     return (
         _environment()
         .get_template("page.html")
         .render(
+            setting,
             provenance=provenance,
-            shared=shared,
             wearers=wearers,
-            sections=[_section(wearer, figures) for wearer in wearers[:MOST_WEARERS]],
-            folded=len(wearers) > MOST_UNFOLDED,
+            sections=wearers[:MOST_WEARERS],
+            section_of=section_of,
             time_use=time_use_across(tables, provenance, figures) if len(wearers) > 1 else [],
             comparisons=comparison_blocks(tables, provenance, figures),
-            profiles=ProfileCharts(wearers, figures),
+            profiles=profiles,
             findings=findings.cohort_findings(wearers) if len(wearers) > 1 else [],
-            cautions=cautions.study_cautions(tables, provenance),
+            cautions=study_cautions,
             estimates=estimates.estimate_sections(tables, figures),
-            face_models=provenance["face_detector"] and methods.face_models(provenance),
             methods=methods.methods_paragraph(tables, provenance),
             pipelines=methods.pipelines(tables, provenance),
         )

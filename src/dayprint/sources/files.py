@@ -4,6 +4,7 @@ import errno
 import os
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
 
 import polars as pl
@@ -20,6 +21,8 @@ _SUFFIXES = PHOTO_SUFFIXES | VIDEO_SUFFIXES | UNSUPPORTED_SUFFIXES
 _LITTER = {"__macosx", "@eadir", "$recycle.bin", "#recycle", "system volume information"}
 _LITTER |= {"lost+found"}
 _THUMBNAIL_RANK = {"640_480": 1, "256_192": 2, "thumbnail": 2, "thumbnails": 2, "thumbs": 2}
+_USUAL_NAME = re.compile(r"[\w-]+\.(?:jpg|JPG)", re.ASCII)
+"""Answers three questions at once, which counts in a walk over a million files."""
 _LARGEST_LIVE_PHOTO_CLIP = 20_000_000
 _SCHEMA = {"file": pl.String, "size": pl.Int64, "modified": pl.Int64}
 
@@ -90,21 +93,22 @@ def _walk(root: Path, *, skip_study: bool = False) -> Iterator[tuple[str, int, i
         seen.add(real)
         try:
             with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
+                entries = sorted(listing, key=attrgetter("name"))
         except OSError:
             yield prefix, 0, 0
             continue
         if (prefix or skip_study) and any(entry.name == "study.sqlite" for entry in entries):
             continue
         for entry in entries:
-            if _is_litter(entry.name):
+            is_usual = _USUAL_NAME.fullmatch(entry.name)
+            if not is_usual and _is_litter(entry.name):
                 continue
-            name = prefix + _printable(entry.name)
+            name = prefix + (entry.name if is_usual else _printable(entry.name))
             try:
                 if entry.is_dir():
                     if not _leads_back(path := Path(entry.path), root):
                         (links if entry.is_symlink() else folders).append((path, name + "/"))
-                elif _is_media(entry.name):
+                elif is_usual or _is_media(entry.name):
                     status = entry.stat()
                     yield name, status.st_size, status.st_mtime_ns
                 elif entry.is_symlink():
@@ -138,7 +142,14 @@ _STEM = _PATH.str.replace(r"\.[^./]+$", "")
 _IS_PHOTO = _SUFFIX.is_in(PHOTO_SUFFIXES)
 
 
+def _any_path_has(files: pl.DataFrame, pattern: str) -> bool:
+    """Far quicker than taking the paths apart, which most folders never need."""
+    return bool(files.select(_PATH.str.contains(pattern).any()).item())
+
+
 def _without_thumbnails(files: pl.DataFrame) -> pl.DataFrame:
+    if not _any_path_has(files, "|".join(_THUMBNAIL_RANK)):
+        return files
     # Judged over the whole source: a photo that its wearer deleted must not return as a thumbnail.
     folder = _PATH.str.extract(rf"(?:^|/)({'|'.join(_THUMBNAIL_RANK)})/")
     rank = folder.replace_strict(_THUMBNAIL_RANK, default=0)
@@ -146,6 +157,8 @@ def _without_thumbnails(files: pl.DataFrame) -> pl.DataFrame:
 
 
 def _without_medium_copies(files: pl.DataFrame) -> pl.DataFrame:
+    if not _any_path_has(files, "medium/"):
+        return files
     folder = _PATH.str.extract(r"^((?:.*/)?medium/)")
     photo = _STEM.str.replace(r"(^|/)(medium|full|large|original)/", "$1")
     repeats = photo.is_in(photo.filter(folder.is_null()).implode())
@@ -156,6 +169,8 @@ def _without_medium_copies(files: pl.DataFrame) -> pl.DataFrame:
 
 def _without_companions(files: pl.DataFrame) -> pl.DataFrame:
     """Drop a photo's RAW or .RES twin, and the short clip of a Live Photo."""
+    if not _any_path_has(files, rf"\.({'|'.join(UNSUPPORTED_SUFFIXES)}|res|mov)$"):
+        return files
     clip = (_SUFFIX == "mov") & (pl.col("size") < _LARGEST_LIVE_PHOTO_CLIP)
     companion = _SUFFIX.is_in({*UNSUPPORTED_SUFFIXES, "res"}) | clip
     return files.filter(~(companion & _STEM.is_in(_STEM.filter(_IS_PHOTO & ~companion).implode())))

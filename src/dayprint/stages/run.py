@@ -58,10 +58,8 @@ def finish(
     labelled = label_quickly(store, labelling) if choice.is_quick else labelling.do_waiting()
     read_days(store)
     assign_people(store)
-    tables = publish(store, progress)  # It analyses first.
-    if tables["photos"].is_empty() and tables["skipped"].height:
-        raise InputError(f"No photo can be used: {tables['skipped']['reason'].mode().min()!s}.")
-    return summarise(store, tables, imported, labelled, models, progress)
+    places = publish(store, progress)  # It analyses first.
+    return summarise(store, places, imported, labelled, models, progress)
 
 
 def preview(

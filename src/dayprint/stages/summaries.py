@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from dayprint.errors import InputError
 from dayprint.progress import Progress
-from dayprint.schema import Tables
+from dayprint.stages.analyse import read_table
 from dayprint.stages.analyse.pattern_names import about_lost_names
 from dayprint.stages.ingest import Imported, about_missing, missing_photos
 from dayprint.stages.read import skipped_files
@@ -53,16 +54,21 @@ class Preview:
 
 def summarise(
     store: Store,
-    tables: Tables,
+    places: list[Path],
     imported: Imported,
     labelled: int,
     models: ModelFiles,
     progress: Progress,
 ) -> Summary:
+    """`places` are where the wearers' results lie."""
+    table = partial(read_table, places, fields=store.state.fields)
+    is_read, skipped = table("photos", columns=["read_by_model"]).to_series(), table("skipped")
+    if is_read.is_empty() and skipped.height:
+        raise InputError(f"No photo can be used: {skipped['reason'].mode().min()!s}.")
     missing, notes = _missing(store)
     notes += _better_faces(store, models)
-    notes += _left_unread(store, tables["photos"]["read_by_model"])
-    notes += about_lost_names(tables["pattern_names"])
+    notes += _left_unread(store, is_read)
+    notes += about_lost_names(table("pattern_names"))
     for note in notes:
         progress.note(note)
     recipe = store.state.recipe
@@ -71,8 +77,8 @@ def summarise(
         labelled=labelled,
         forgotten=imported.forgotten,
         missing=missing,
-        wearers=overview(store, tables.__getitem__),
-        skipped=tables["skipped"],
+        wearers=overview(store, table),
+        skipped=skipped,
         notes=imported.notes + notes,
         method=store.state.settings.routines.method,
         face_models=recipe.face_models if recipe else None,

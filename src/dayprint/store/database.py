@@ -113,6 +113,18 @@ class Database:
             chunks.append(pl.DataFrame(rows, schema=stored, orient="row"))
         return pl.concat(chunks, rechunk=True).cast(pl.Schema(columns))
 
+    def long_frame(self, columns: Columns, rest: str, *parameters: object) -> pl.DataFrame:
+        """Like `frame` without ORDER BY, and twice as fast: no value becomes a Python object."""
+        stored = {name: _STORED_AS.get(dtype, dtype) for name, dtype in columns.items()}
+        if not all(dtype.is_integer() or dtype == pl.String for dtype in stored.values()):
+            return self.frame(columns, rest, *parameters)  # SQLite's JSON rounds floats.
+        arrays = ", ".join(f'json_group_array("{name}")' for name in stored)
+        texts = self.execute(f"SELECT {arrays} FROM {rest}", parameters).fetchone()
+        lists = pl.DataFrame([texts], list(stored), orient="row").select(
+            pl.col(name).str.json_decode(pl.List(dtype)) for name, dtype in stored.items()
+        )
+        return pl.DataFrame({name: lists[name][0] for name in stored}).cast(pl.Schema(columns))
+
     def insert(self, table: str, rows: pl.DataFrame, on_conflict: str = "") -> None:
         marks = ", ".join("?" * rows.width)
         self.for_each(

@@ -81,7 +81,7 @@ def replace_together(folder: Path, written: Path) -> None:
             place.parent.mkdir(exist_ok=True)
             old = new.with_name(f"old-{new.name}")
             if place.is_file():
-                shutil.copy2(place, old)
+                _second_name(place, old)
             new.replace(place)
             replaced[place] = old
     except BaseException:
@@ -91,6 +91,13 @@ def replace_together(folder: Path, written: Path) -> None:
             else:
                 place.unlink()
         raise
+
+
+def _second_name(path: Path, name: Path) -> None:
+    try:
+        name.hardlink_to(path)
+    except OSError:  # Some drives have no links.
+        shutil.copy2(path, name)
 
 
 def remove(path: Path) -> None:

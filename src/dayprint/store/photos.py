@@ -77,7 +77,8 @@ class Photos(Part):
         asked = {"labels": list(labels), "corrections": list(corrections)}
         asked = {column: fields for column, fields in asked.items() if fields}
         columns = {name: COLUMNS[name] for name in names} | dict.fromkeys(asked, pl.String)
-        photos = self._db.frame(columns, f"photos WHERE wearer = ? AND {which.value}", wearer.id)
+        theirs = f"photos WHERE wearer = ? AND {which.value}"
+        photos = self._db.long_frame(columns, theirs, wearer.id)
         for column, fields in asked.items():
             prefix = "corrected_" if column == "corrections" else ""
             photos = photos.drop(column).hstack(decoded(photos[column], fields, prefix))

@@ -61,7 +61,7 @@ class State(Part):
     """For each round of the random sample, the chance that a second of worn time had."""
 
     published = _Stored[list[str] | None]("published", lambda x: x)
-    """The names of the results that the tables and the report were last written from."""
+    """Names for what the tables and the report were last written from, and for the files."""
     alias_seed = _Stored[str | None]("alias_seed", lambda x: x)
 
     @property

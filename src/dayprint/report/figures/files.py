@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from dayprint.report.figures.drawing import Drawing
 
@@ -10,12 +11,17 @@ _LONGEST_PART = 50
 """In letters, so that two parts stay within the 255 bytes that a file's name may have."""
 
 
+class _Finished(NamedTuple):
+    name: str
+    svg: str
+
+
 class Figures:
     """Those of one report."""
 
     def __init__(self, *, simulated: bool) -> None:
         self._footnote = "Simulated data" if simulated else ""
-        self._drawings: dict[str, Drawing] = {}
+        self._drawings: dict[str, Drawing | _Finished] = {}
 
     def begin(self, whose: str, what: str, title: str, width: int) -> Drawing:
         """Its file is `<whose>_<what>.svg`, numbered if that is taken."""
@@ -24,8 +30,17 @@ class Figures:
         while name.casefold() in self._drawings:
             number += 1
             name = f"{wanted}-{number}"
-        self._drawings[name.casefold()] = Drawing(name, title, width, self._footnote)
-        return self._drawings[name.casefold()]
+        drawing = self._drawings[name.casefold()] = Drawing(name, title, width, self._footnote)
+        return drawing
+
+    def named_like(self, whose: str) -> dict[str, str]:
+        """The SVG of each figure whose name begins as theirs do. All must be finished."""
+        start = f"{_plain(whose)}_".casefold()
+        return {one.name: one.svg for key, one in self._drawings.items() if key.startswith(start)}
+
+    def add(self, finished: dict[str, str]) -> None:
+        """As `named_like` gave them."""
+        self._drawings |= {name.casefold(): _Finished(name, svg) for name, svg in finished.items()}
 
     def write(self, folder: Path) -> None:
         for drawing in self._drawings.values():
@@ -37,8 +52,11 @@ class Figures:
 def figure_files(folder: Path) -> Iterator[Path]:
     """Those that dayprint wrote there. A copy under another name is the user's."""
     for path in filter(Path.is_file, folder.glob("*.svg")):
-        with path.open("rb") as file:
-            is_ours = file.read(len(_opening(path))) == _opening(path)
+        try:
+            with path.open("rb") as file:
+                is_ours = file.read(len(_opening(path))) == _opening(path)
+        except FileNotFoundError:  # A writer has just removed it.
+            continue
         if is_ours:
             yield path
 

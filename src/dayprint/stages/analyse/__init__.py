@@ -15,7 +15,7 @@ from dayprint.stages.analyse.design import design_of_days
 from dayprint.stages.analyse.estimates import estimate_tables
 from dayprint.stages.analyse.meals import seen_in
 from dayprint.stages.analyse.person_days import check_design_columns
-from dayprint.stages.analyse.tables import declared_tables
+from dayprint.stages.analyse.tables import declared_tables, wearer_tables
 
 __all__ = [
     "COHORT_TABLES",
@@ -33,5 +33,6 @@ __all__ = [
     "read_tables",
     "refresh",
     "seen_in",
+    "wearer_tables",
     "write_parquet",
 ]

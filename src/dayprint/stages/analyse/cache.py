@@ -74,15 +74,17 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
     return places
 
 
-def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFrame:
-    """Any but the `COHORT_TABLES`."""
+def read_table(
+    places: Iterable[Path], name: str, fields: Fields, columns: list[str] | None = None
+) -> pl.DataFrame:
+    """Any but the `COHORT_TABLES`; with `columns`, only those, of a table that wearers have."""
     declared = declared_tables(fields)
     if name not in declared:
         raise InputError(f"There is no table {name!r}. There are: {', '.join(declared)}.")
     if name == "profiles":
         return social.compare_profiles(read_table(places, "social", fields))
-    frames = [_read(place, name) for place in places]
-    return pl.concat([declared[name].conform(), *frames], how="diagonal")
+    frames = [_read(place, name, columns) for place in places]
+    return pl.concat([declared[name].conform().select(columns or "*"), *frames], how="diagonal")
 
 
 def read_tables(store: Store, places: list[Path]) -> Tables:
@@ -116,7 +118,7 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
     name_meals = partial(with_meals_named, seen=seen, settings=settings, fields=store.state.fields)
     named = name_meals(timeline)
     if earlier and named[ACTIVITY.name].equals(timeline[ACTIVITY.name]):
-        for path in earlier.iterdir():
+        for path in earlier.glob("*.parquet"):  # What publishing kept there shows people too.
             shutil.copyfile(path, into / path.name)
     else:
         named = name_meals(read_timeline(store, wearer)) if earlier else named

@@ -1,12 +1,12 @@
 """Write the published files together, and remove them when what they show is forgotten."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from dayprint.progress import Progress
 from dayprint.report import Figures, figure_files, render_report
-from dayprint.schema import Tables
 from dayprint.stages.analyse import (
     declared_tables,
     estimate_tables,
@@ -14,26 +14,35 @@ from dayprint.stages.analyse import (
     read_tables,
     refresh,
 )
-from dayprint.stages.publish.files import write_csv, write_json
+from dayprint.stages.publish.files import write_json
+from dayprint.stages.publish.pieces import write_table
 from dayprint.stages.publish.provenance import provenance
 from dayprint.store import Store
 from dayprint.store import folder as files
+from dayprint.text import digest
 
 
-def publish(store: Store, progress: Progress) -> Tables:
-    """Bring everything up to date. Either all the files are replaced, or none is."""
+def publish(store: Store, progress: Progress) -> list[Path]:
+    """Bring everything up to date, and give the location of each wearer's results.
+
+    Either all the files are replaced, or none is.
+    """
     places = refresh(store, progress)
+    if is_published(store):
+        return places
+    wearers, fields = store.wearers.all(), store.state.fields
     tables, record = read_tables(store, places), provenance(store)
     basis = _basis(store, places)
-    tables |= estimate_tables(store, store.wearers.all(), places)
+    tables |= estimate_tables(store, wearers, places)
     with files.scratch(store.folder) as scratch:
         (scratch / files.TABLES).mkdir()
         for name, table in tables.items():
-            write_csv(table, scratch / files.TABLES / f"{name}.csv")
+            write_table(name, table, scratch / files.TABLES / f"{name}.csv", places, fields)
         write_json(record, scratch / files.TABLES / files.PROVENANCE)
         picture = partial(_picture_of, store.folder)
         figures = Figures(simulated=record["simulated"])
-        page = render_report(tables, record, thumbnail=picture, figures=figures)
+        kept_in = {one.name: place for one, place in zip(wearers, places, strict=True)}
+        page = render_report(tables, record, thumbnail=picture, figures=figures, kept_in=kept_in)
         (scratch / files.REPORT).write_text(page, "utf-8")
         figures.write(scratch / files.FIGURES)
         outdated = [
@@ -45,14 +54,13 @@ def publish(store: Store, progress: Progress) -> Tables:
         files.replace_together(store.folder, scratch)
     for path in outdated:
         files.remove(path)
-    store.state.published = basis
-    return tables
+    store.state.published = [*basis, _as_on_disk(store)]
+    return places
 
 
 def is_published(store: Store) -> bool:
     current = _basis(store, locations(store, store.wearers.all()))
-    is_whole = all(path.is_file() for path in _published_files(store))
-    return is_whole and store.state.published == current and not store.state.is_scrub_due
+    return store.state.published == [*current, _as_on_disk(store)] and not store.state.is_scrub_due
 
 
 def finish_deletions(store: Store) -> bool:
@@ -62,7 +70,17 @@ def finish_deletions(store: Store) -> bool:
 
 
 def _basis(store: Store, places: list[Path]) -> list[str]:
-    return [*(place.name for place in places), store.draws.version()]
+    return [*(place.name for place in places), store.draws.version(), digest(provenance(store))]
+
+
+def _as_on_disk(store: Store) -> str:
+    """A name that changes when a published file is edited or removed."""
+    found = {}
+    for path in (*_published_files(store), *sorted(figure_files(store.folder / files.FIGURES))):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            status = path.stat()
+            found[path.name] = status.st_size, status.st_mtime_ns
+    return digest(found)
 
 
 def _published_files(store: Store) -> list[Path]:
