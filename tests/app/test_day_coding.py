@@ -57,7 +57,7 @@ def test_events_are_coded_split_moved_and_joined_and_undone_after_a_restart(ente
     page.keyboard.press("+")
     expect(page.locator("#status")).to_contain_text("Joined")
     assert sizes(page) == [20, 20]
-    assert two_events.table("events")["activity"].to_list() == ["work"] * 3
+    assert set(two_events.table("photos")["activity"]) == {"work"}
 
     page = enter(two_events, "day?day=2026-03-03&code=activity")
     page.keyboard.press("Control+z")

@@ -118,7 +118,7 @@ def _of_the_event(visit: Visit, asked: Keystroke) -> list[str]:
     photos = day.photos.select("key", "usable").filter(_between(*asked.event))
     if photos.is_empty():
         raise InputError("The day has changed since this page was shown. Reload it.")
-    return photos.filter(pl.col("usable") | ~pl.any("usable"))["key"].to_list()
+    return photos.filter(pl.col("usable") | ~pl.col("usable").any())["key"].to_list()
 
 
 def _between(first: str, last: str) -> pl.Expr:

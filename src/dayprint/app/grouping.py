@@ -59,10 +59,10 @@ def to_show(paged: pl.DataFrame, coding: Field | None) -> list[Group]:
     origin = pl.col("labels").struct.field(coding.origin) if coding else pl.lit("")
     about = paged.group_by("group", maintain_order=True).agg(
         pl.first("heading", "first", "last", "part", "parts"),
-        pl.any("has_own_site"),
+        pl.col("has_own_site").any(),
         pattern=pl.col("pattern").mode().max(),
         is_unsure=pl.min("confidence") < UNSURE_BELOW,
-        is_coded=(origin.eq_missing("person") | ~pl.col("usable")).all() & pl.any("usable"),
+        is_coded=(origin.eq_missing("person") | ~pl.col("usable")).all() & pl.col("usable").any(),
     )
     tiles = paged.select("key", "time", "labelled", "unusable", "labels").unnest("labels")
     groups, start = [], 0
