@@ -4,6 +4,11 @@
 class DayprintError(Exception):
     """Something outside dayprint stopped the job: a download, a full disk, another writer."""
 
+    def __init__(self, message: str = "", *, plain: str | None = None) -> None:
+        super().__init__(message)
+        self.plain = plain or message
+        """For the app, where a key, a flag or a command would be of no use."""
+
 
 class BusyError(DayprintError):
     """Another process is writing to the study."""
@@ -18,7 +23,11 @@ class CodedAlreadyError(InputError):
 
 
 class UnknownPhotoError(InputError):
-    """No photo has a key that was given, as when it has been forgotten since."""
+    """No photo or face has a key that was given, as when it has been forgotten since."""
+
+    def __init__(self, message: str) -> None:
+        plain = "This page shows a photo that is no longer in the study. Reload it."
+        super().__init__(message, plain=plain)
 
 
 class ZoneNeededError(InputError):

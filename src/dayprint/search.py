@@ -2,8 +2,10 @@
 
 import datetime as dt
 import io
+import secrets
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,15 +13,21 @@ from numpy.typing import NDArray
 
 from dayprint.errors import InputError, UnreadablePhotoError
 from dayprint.pictures import decode
-from dayprint.stages.analyse import read_table
+from dayprint.stages.analyse import is_same_but_for_corrections, read_table
 from dayprint.store import Store, Wearer, Which
 from dayprint.vision.encoder import ImageEncoder, TextEncoder
 from dayprint.workspace import Workspace
 
 LONGEST_QUERY = 1000
+_PICTURES_KEPT = 200
 _CHUNK = 256  # Rows turned to floats at a time: few enough to stay in the processor's cache.
-_Index = tuple[pl.DataFrame, NDArray[np.int8]]
-"""A wearer's photos, each with its `row` and `scale` in a matrix of one-byte embeddings."""
+
+
+class _Index(NamedTuple):
+    photos: pl.DataFrame
+    """A wearer's, each with its `row` and `scale` in the matrix."""
+    matrix: NDArray[np.int8]
+    """One-byte embeddings."""
 
 
 class Search:
@@ -28,6 +36,7 @@ class Search:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._indexes: dict[Path, _Index] = {}
+        self._pictures: dict[str, NDArray[np.float32]] = {}
         self._image_encoder: ImageEncoder | None = None
 
     def find(
@@ -37,6 +46,8 @@ class Search:
         wearer: str | None,
         keep: pl.Expr,
         limit: int,
+        *,
+        wait: bool,
     ) -> pl.DataFrame:
         if bool(text and text.strip()) == bool(like):
             raise InputError("Search by words or by a photo: give one of the two.")
@@ -44,7 +55,7 @@ class Search:
             raise InputError(
                 f"A search takes up to {LONGEST_QUERY} characters, and a limit above 0."
             )
-        indexes = self._current(wearer)
+        indexes = self._current(wearer, wait)
         if not any(len(matrix) for _, matrix in indexes):
             raise InputError("Search needs labelled photos, with embeddings that are not erased.")
         query = self._like(like) if like else self._text_encoder(f"a photo of {text}.")
@@ -61,6 +72,11 @@ class Search:
         best = pl.concat(found).sort("score", "key", descending=True).head(limit)
         return best.drop("row", "scale")
 
+    def remember(self, picture: str | Path | bytes) -> str:
+        key, latest = f"picture-{secrets.token_hex(6)}", list(self._pictures.items())
+        self._pictures = dict(latest[-_PICTURES_KEPT:]) | {key: self._like(picture)}
+        return key
+
     def clear(self) -> None:
         self._indexes.clear()
 
@@ -69,14 +85,19 @@ class Search:
         return TextEncoder(self._workspace.models)
 
     def _like(self, like: str | Path | bytes) -> NDArray[np.float32]:
+        key = "" if isinstance(like, bytes) else str(like)
+        if key in self._pictures:
+            return self._pictures[key]
         with self._workspace.reading() as store:
-            key = "" if isinstance(like, bytes) else str(like)
             stored = store.embeddings.read(store.photos.with_key(key, Which.EMBEDDED)["id"])
             recipe = store.state.recipe
         if len(stored):
             return np.asarray(stored[0])
         if recipe is None or not (isinstance(like, bytes) or Path(like).is_file()):
-            raise InputError(f"{like!s} is neither a picture file nor the key of a labelled photo.")
+            raise InputError(
+                f"{key or 'That'} is neither a picture file nor the key of a labelled photo.",
+                plain="The picture that you searched by is not there to search by any more.",
+            )
         try:
             picture = decode(io.BytesIO(like) if isinstance(like, bytes) else Path(like))
         except UnreadablePhotoError as error:
@@ -85,17 +106,37 @@ class Search:
             self._image_encoder = ImageEncoder(self._workspace.models, recipe.precision)
         return self._image_encoder(picture.pixels)
 
-    def _current(self, wearer: str | None) -> list[_Index]:
+    def _current(self, wearer: str | None, wait: bool) -> list[_Index]:
+        with self._workspace.reading() as store:
+            if store.state.is_erased:
+                self.clear()
+        places, _ = self._workspace.current(wearer, wait=wait)
+        if all(loaded := [self._indexes.get(place) for place in places]):
+            return list(filter(None, loaded))
         with self._workspace.lock:
-            places, fields = self._workspace.current(wearer)
+            places, fields = self._workspace.current(wearer, wait=wait)
+            for place in places:
+                if place not in self._indexes:
+                    self._indexes[place] = self._index(place, read_table([place], "photos", fields))
             self._indexes = {place: one for place, one in self._indexes.items() if place.exists()}
-            with self._workspace.reading() as store:
-                if store.state.is_erased:
-                    self.clear()
-                for place in places:
-                    if place not in self._indexes:
-                        self._indexes[place] = _load(store, read_table([place], "photos", fields))
             return [self._indexes[place] for place in places]
+
+    def _index(self, place: Path, photos: pl.DataFrame) -> _Index:
+        """Corrections leave the embeddings as they are."""
+        for earlier, index in self._indexes.items():
+            if is_same_but_for_corrections(place, earlier):
+                rows = index.photos.select("key", "row", "scale")
+                return _Index(photos.join(rows, "key", maintain_order="left"), index.matrix)
+        with self._workspace.reading() as store:
+            return _load(store, photos)
+
+
+def in_order(photos: pl.DataFrame, limit: int) -> pl.DataFrame:
+    """What a search gives that has only filters."""
+    if limit < 1:
+        raise InputError("A search takes a limit above 0.")
+    first = photos.sort("time", maintain_order=True).head(limit)
+    return first.with_columns(score=pl.lit(None, pl.Float32))
 
 
 def photo_filter(
@@ -125,4 +166,4 @@ def _load(store: Store, photos: pl.DataFrame) -> _Index:
         scales[part] = np.abs(vectors).max(axis=1) / 127
         matrix[part] = np.rint(vectors / scales[part, None])
     rows = ids.select("key").with_row_index("row").with_columns(scale=pl.Series(scales))
-    return photos.join(rows, "key", maintain_order="left"), matrix
+    return _Index(photos.join(rows, "key", maintain_order="left"), matrix)

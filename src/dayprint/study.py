@@ -13,12 +13,13 @@ from dayprint.edits import closed_ranges, forgetting, pattern_names, sign_off
 from dayprint.edits.correcting import Corrections
 from dayprint.edits.corrections import Correction
 from dayprint.edits.forgetting import Forgotten
-from dayprint.edits.people import PeopleEditor, find_person
+from dayprint.edits.people import PeopleEditor
 from dayprint.edits.selection import When, time_range
 from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE, SETTING
+from dayprint.names import person_meant
 from dayprint.pictures import Pixels
 from dayprint.progress import Progress
-from dayprint.search import Search, photo_filter
+from dayprint.search import Search, in_order, photo_filter
 from dayprint.sharing import export, originals
 from dayprint.sources import ClockKind, DateOrder
 from dayprint.stages import run
@@ -248,27 +249,40 @@ class Study:
         person: str | None = None,
         pattern: int | None = None,
         limit: int = 20,
+        wait: bool = True,
     ) -> pl.DataFrame:
-        """Rows of `photos` with a `score`, best first.
+        """Rows of `photos` with a `score`, best first. With filters alone, in order of time.
 
         Args:
             text: Such as "eating with someone".
-            like: In place of `text`: a picture's path or bytes, or a photo's key.
+            like: In place of `text`: a picture's path or bytes, or a photo's or a `search_key`.
             wearer: Whose photos; by default, everyone's.
             day: Only this day's.
             hours: Only those from the first time of day to the second.
-            person: Only those with this person, by id or name.
+            person: Only those with this person, by id, name or first name.
             pattern: Only those in this pattern, by number.
             limit: The most rows to give.
+            wait: As for `table`.
         """
         keys = None
         if person or pattern is not None:  # These numbers mean something only within a wearer.
             with self._workspace.reading() as store:
                 wearer = store.wearers.one(wearer).name
         if person:
-            person = find_person(self.table("people", wearer=wearer), person) or person
-            keys = self.table("faces", wearer=wearer).filter(person=person)["key"]
-        return self._search.find(text, like, wearer, photo_filter(day, hours, pattern, keys), limit)
+            person = person_meant(self.table("people", wearer=wearer, wait=wait), person) or person
+            keys = self.table("faces", wearer=wearer, wait=wait).filter(person=person)["key"]
+        keep = photo_filter(day, hours, pattern, keys)
+        if (day or hours or person or pattern is not None) and not (like or (text or "").strip()):
+            return in_order(self.table("photos", wearer=wearer, wait=wait).filter(keep), limit)
+        return self._search.find(text, like, wearer, keep, limit, wait=wait)
+
+    def search_key(self, picture: str | Path | bytes) -> str:
+        """A key that stands for a picture as `like`. It is kept in this object, and never stored.
+
+        Args:
+            picture: Its path or its bytes.
+        """
+        return self._search.remember(picture)
 
     def correct(
         self,

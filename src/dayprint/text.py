@@ -9,6 +9,10 @@ from collections.abc import Sequence
 from dayprint.errors import InputError
 
 LONGEST_NAME = 200
+_WITHOUT_STROKES = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe", "þ": "th"}
+    | {"\N{LATIN SMALL LETTER DOTLESS I}": "i", "’": "'"}
+)
 MONTH = (
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|t?ember|o?ber)?"
 )
@@ -41,6 +45,12 @@ def as_column_name(text: str) -> str:
     # L, M and N are letters, the marks that many scripts put on them, and digits.
     kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters)
     return "_".join("".join(kept).split())
+
+
+def unaccented(name: str) -> str:
+    """As someone might type it who has no key for its accents."""
+    parts = unicodedata.normalize("NFKD", folded(name)).translate(_WITHOUT_STROKES)
+    return "".join(letter for letter in parts if not "\u0300" <= letter <= "\u036f")
 
 
 def counted(number: int, noun: str) -> str:

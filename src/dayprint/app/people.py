@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Visit, Visiting
 from dayprint.errors import InputError
+from dayprint.names import people_matching
 
 PEOPLE_A_PAGE = 48
 FACES_A_PAGE = 300
@@ -24,10 +25,7 @@ router = APIRouter()
 def people(visit: Visiting, status: str = "", find: str = "", page: int = 1) -> HTMLResponse:
     everyone, faces = most_seen_first(visit), visit.recent("faces")
     matching = everyone.filter(status=status) if status else everyone
-    if find.strip():
-        names = pl.concat_str("person", "name", separator=" ", ignore_nulls=True).str.to_lowercase()
-        matching = matching.filter(names.str.contains(find.strip().lower(), literal=True))
-    shown = Page.of(matching, page, PEOPLE_A_PAGE)
+    shown = Page.of(people_matching(matching, find), page, PEOPLE_A_PAGE)
     return visit.render(
         "people.html",
         page=shown,

@@ -6,9 +6,9 @@ from pydantic import BaseModel
 from dayprint.app.photo_edits import forget
 from dayprint.app.questions import ask, choice
 from dayprint.app.visit import Reply, Visit, Visiting
-from dayprint.edits import people
 from dayprint.edits.people_history import called
 from dayprint.errors import InputError
+from dayprint.names import person_meant
 from dayprint.report.words import count
 
 router = APIRouter()
@@ -126,4 +126,6 @@ def forget_person(visit: Visiting, asked: Forgetting) -> Reply:
 
 
 def identify(visit: Visit, typed: str) -> str:
-    return people.identify(visit.table("people"), typed)
+    if person := person_meant(visit.recent("people", quietly=True), typed):
+        return person
+    raise InputError(f"Nobody has the id or the name “{typed}”.")

@@ -45,9 +45,16 @@ class Selection(Confirmation):
         raise InputError("Select photos, or give both ends of a time range.")
 
 
+class Forgetting(Selection):
+    sheet: str | None = None
+    """The person whose page it is asked from, who may then be gone."""
+
+
 @forgetting.post("/forget")
-def forget_photos(visit: Visiting, asked: Selection) -> Reply:
-    return forget(visit, asked.confirmed, **asked.arguments())
+def forget_photos(visit: Visiting, asked: Forgetting) -> Reply:
+    reply = forget(visit, asked.confirmed, **asked.arguments())
+    is_gone = asked.confirmed and asked.sheet and asked.sheet not in visit.table("people")["person"]
+    return reply | ({"go": visit.link("people")} if is_gone else {})
 
 
 def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) -> Reply:

@@ -61,5 +61,5 @@ class Publisher:
             if self.behind:
                 self.publish()
         except DayprintError as error:  # Such as a table that is open in a spreadsheet.
-            self.fault = str(error)
+            self.fault = error.plain
             self._schedule()

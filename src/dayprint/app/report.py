@@ -21,4 +21,6 @@ def report(visit: Visiting) -> HTMLResponse:
         # While another dayprint runs, the last report will do, unless it lacks changes made here.
         if visit.publisher.behind or not page.exists():
             raise
-    return HTMLResponse(page.read_bytes(), headers={"Content-Security-Policy": _POLICY})
+    way_back = visit.fill("way_back.html").encode()
+    text = page.read_bytes().replace(b"<body>", b"<body>" + way_back, 1)
+    return HTMLResponse(text, headers={"Content-Security-Policy": _POLICY})

@@ -78,9 +78,10 @@ async def _explain(request: Request, error: Exception) -> Response:
         message = "There is nothing at this address." if status == 404 else error.detail
     elif isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        status, message = 400, f"Check “{fault['loc'][-1]}”: {fault['msg']}."
+        status, message = 400, f"Check “{fault['loc'][-1]}”: it is missing, or cannot be used."
     else:
-        status, message = 400 if isinstance(error, InputError) else 503, str(error)
+        assert isinstance(error, DayprintError)
+        status, message = 400 if isinstance(error, InputError) else 503, error.plain
     if "text/html" not in request.headers.get("accept", ""):
         return PlainTextResponse(message, status)
     return render("fault.html", status, message=message, root=request.scope["root_path"])

@@ -64,7 +64,7 @@ def search(
             like=like,
             wearer=wearer,
             day=day and day.date(),
-            hours=hours,
+            hours=hours if start or end else None,
             person=person,
             pattern=pattern,
             limit=limit,

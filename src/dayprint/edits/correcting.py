@@ -50,6 +50,14 @@ class Corrections:
             if timeline.equals(earlier):
                 raise InputError("This day can be shown when the other dayprint has finished.")
 
+    def photos(self, keys: Iterable[str], *, wearer: str | None = None) -> pl.DataFrame:
+        """These photos in order of time, with their labels after every correction so far."""
+        whose = self._wearer(wearer)
+        photos = _chosen(self._workspace.timeline(whose.name, wait=False), whose, None, keys)
+        with self._workspace.reading() as store:
+            fields = store.state.fields
+            return without_unobserved(with_latest_corrections(store, photos, fields), fields)
+
     def label(
         self,
         labels: Mapping[str, Correction],

@@ -38,7 +38,8 @@ class ForgottenPerson:
         if interactions is None and self.needs_choice:
             raise InputError(
                 f"Nothing was removed. {self.both_counts()} Say which go, with --interactions or "
-                "--faces-only (in Python, interactions=True or False)."
+                "--faces-only (in Python, interactions=True or False).",
+                plain=f"Nothing was removed. {self.both_counts()} Try again, and choose.",
             )
 
     def both_counts(self) -> str:
@@ -89,9 +90,8 @@ def trace_person(
     listed = listed.explode(PEOPLE.name).drop_nulls()
     who = _who_is(typed, now, set(listed[PEOPLE.name].unique()))
     if not (who.person or who.symbols):
-        raise InputError(
-            f"{wearer.name} has nobody with the id or the name {typed!r}. See `dayprint people`."
-        )
+        fault = f"{wearer.name} has nobody with the id or the name {typed!r}."
+        raise InputError(f"{fault} See `dayprint people`.", plain=fault)
 
     seen = whole = listed.filter(pl.col(PEOPLE.name).is_in(who.symbols))["id"]
     if who.person:

@@ -177,7 +177,8 @@ def find_person(people: pl.DataFrame, typed: str) -> str | None:
 def identify(people: pl.DataFrame, typed: str) -> str:
     if person := find_person(people, typed):
         return person
-    raise InputError(f"Nobody has the id or the name “{typed}”. `dayprint people` lists them.")
+    fault = f"Nobody has the id or the name “{typed}”."
+    raise InputError(f"{fault} `dayprint people` lists them.", plain=fault)
 
 
 def open_to_revision(store: Store, wearer: Wearer) -> tuple[social.Decisions, pl.DataFrame]:
@@ -202,7 +203,8 @@ def _require_choices(people: pl.DataFrame, merge: social.Decision) -> None:
     if questions:
         rows = people.select("person", "name", "status").iter_rows()
         who = "; ".join(f"{called(person, name)}: {status}" for person, name, status in rows)
-        raise InputError(f"Nothing was merged, since they differ ({who}). {' '.join(questions)}")
+        fault = f"Nothing was merged, since they differ ({who})."
+        raise InputError(f"{fault} {' '.join(questions)}", plain=f"{fault} Try again, and choose.")
 
 
 def _refuse_hidden_merge(now: _Standing, move: social.Decision) -> None:

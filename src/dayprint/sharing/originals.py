@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from dayprint.errors import InputError, UnreadablePhotoError
+from dayprint.errors import InputError, UnknownPhotoError, UnreadablePhotoError
 from dayprint.pictures import Picture, decode_unchanged, is_in_place
 from dayprint.progress import Progress
 from dayprint.sharing.outside import new_folder
@@ -16,7 +16,7 @@ from dayprint.text import counted
 def read_original(store: Store, key: str, longest: int) -> Picture:
     found = store.photos.with_key(key, Which.FILES_IN_STUDY)
     if found.is_empty():
-        raise InputError(f"No photo has the key {key!r}.")
+        raise UnknownPhotoError(f"No photo has the key {key!r}.")
     folder, file, *how = found.select("folder", "file", "size", "orientation", "frame").row(0)
     size, orientation, frame = how
     try:

@@ -26,7 +26,10 @@ def assign_people(store: Store) -> None:
 def require_people(store: Store) -> None:
     """See that each face's person is stored, before anything is done that rests on it."""
     if store.state.is_interrupted:
-        raise InputError("A run was interrupted. Finish it with `dayprint run` first.")
+        raise InputError(
+            "A run was interrupted. Finish it with `dayprint run` first.",
+            plain="Labelling was interrupted. People can be changed once it has been finished.",
+        )
     read_days(store)
     assign_people(store)
 

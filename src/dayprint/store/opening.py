@@ -89,7 +89,10 @@ def open_store(
     _keep_polars_in_memory()
     exists = is_study(folder)
     if not exists and not create:
-        raise InputError(f"There is no study in {folder}. Make one with `dayprint run`.")
+        raise InputError(
+            f"There is no study in {folder}. Make one with `dayprint run`.",
+            plain="The study's folder is gone, or out of reach.",
+        )
     with _plain_faults(folder), ExitStack() as stack:
         if write and not exists:
             stack.enter_context(files.new_study(folder))
@@ -139,7 +142,8 @@ def _only_writer(folder: Path, patience: float = 0) -> Iterator[None]:
         held = filelock.FileLock(folder / files.LOCK).acquire(timeout=patience)
     except filelock.Timeout:
         raise BusyError(
-            f"Another dayprint is writing to {folder}. Try again when it has finished."
+            f"Another dayprint is writing to {folder}. Try again when it has finished.",
+            plain="Another dayprint is writing to the study. Try again when it has finished.",
         ) from None
     with held:
         yield
@@ -147,17 +151,23 @@ def _only_writer(folder: Path, patience: float = 0) -> Iterator[None]:
 
 @contextmanager
 def _plain_faults(folder: Path) -> Iterator[None]:
-    safe = "What the study held before is kept; run the same command again once that is put right."
+    def fault(cause: str) -> DayprintError:
+        safe = f"{cause}. What the study held before is kept;"
+        return DayprintError(
+            f"{safe} run the same command again once that is put right.",
+            plain=f"{safe} try again once that is put right.",
+        )
+
     try:
         yield
     except sqlite3.OperationalError as error:
         if error.sqlite_errorname == "SQLITE_ERROR":  # Our own SQL is at fault, not the disk.
             raise
-        raise DayprintError(f"Cannot use the study in {folder}: {error}. {safe}") from error
+        raise fault(f"Cannot use the study in {folder}: {error}") from error
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
             raise
         raise InputError(f"{folder / files.DATABASE} is damaged: {error}.") from error
     except OSError as error:
         where = error.filename2 or error.filename or folder  # Of a move or a copy, the target.
-        raise DayprintError(f"Cannot use {where}: {error.strerror or error}. {safe}") from error
+        raise fault(f"Cannot use {where}: {error.strerror or error}") from error

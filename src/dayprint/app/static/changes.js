@@ -1,6 +1,7 @@
 // Send forms as JSON, ask where the server says to, and show the page afresh.
 import { picked } from "./selection.js";
 import { request, say } from "./server.js";
+import { keepTyped } from "./typed.js";
 
 const question = document.querySelector("#question");
 let isBusy = false;
@@ -58,11 +59,15 @@ export async function change(address, body, isDanger = false) {
 async function send(form, submitter) {
   const address = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const reply = await change(address, fields(form, submitter), "danger" in form.dataset);
-  if (!reply) return false;
+  if (reply) showAfresh(reply, form);
+  return Boolean(reply);
+}
+
+export function showAfresh(reply, form) {
+  if (!reply.go) keepTyped(form);
   sessionStorage.setItem("done", reply.done);
   if (reply.go) location.replace(reply.go);
   else location.reload();
-  return true;
 }
 
 document.addEventListener("submit", async (event) => {

@@ -5,7 +5,7 @@ let fading;
 /** The response, or an Error with the server's own plain message. */
 export async function request(address, options) {
   const response = await fetch(address, options).catch(() => {
-    throw new Error("dayprint does not answer. Is `dayprint serve` still running?");
+    throw new Error("dayprint does not answer. Has it been stopped?");
   });
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -20,3 +20,5 @@ export function say(message, kind = "") {
 }
 
 status.addEventListener("click", () => say(""));
+// A page that Back brings out of the browser's memory may show what has been forgotten since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

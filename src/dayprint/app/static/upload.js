@@ -1,7 +1,5 @@
-// Search by a photo from a file. The file stays chosen while the filters change.
-import { clear } from "./selection.js";
+// Search by a photo from a file. The server gives it a key, which goes in the page's address.
 import { request, say } from "./server.js";
-import { enterAt } from "./sheet.js";
 
 const form = document.querySelector("#search");
 const chooser = form?.querySelector("[type=file]");
@@ -9,29 +7,22 @@ const chooser = form?.querySelector("[type=file]");
 async function searchByPhoto() {
   const [photo] = chooser.files;
   if (!photo) return;
-  form.elements.words.value = "";
-  form.elements.words.placeholder = `Photos like ${photo.name}, or type words`;
-  form.querySelector(".like")?.remove();
-  if (!photo.size) return say("That file is empty.", "fault");
   say("Searching…", "busy");
   try {
-    const response = await request(`search-by-photo?${new URLSearchParams(new FormData(form))}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/octet-stream" },
-      body: photo,
-    });
-    document.querySelector("#found").innerHTML = await response.text(); // Escaped by the server.
-    enterAt(document.querySelector(".tile"));
-    clear();
-    say("");
+    if (!photo.size) throw new Error("That file is empty.");
+    const headers = { "Content-Type": "application/octet-stream" };
+    const response = await request("search-by-photo", { method: "POST", headers, body: photo });
+    const asked = { ...Object.fromEntries(new FormData(form)), ...(await response.json()), words: "" };
+    location.assign(`search?${new URLSearchParams(asked)}`);
   } catch (error) {
-    say(error.message, "fault");
+    const note = Object.assign(document.createElement("p"), { className: "note warning", role: "alert" });
+    note.append(error.message);
+    document.querySelector("#found .note")?.remove();
+    document.querySelector("#found").prepend(note);
+    say("");
   }
+  chooser.value = ""; // Or choosing the same file again would do nothing.
 }
 
 chooser?.addEventListener("change", searchByPhoto);
-form?.addEventListener("submit", (event) => {
-  if (!chooser.files.length || form.elements.words.value.trim()) return say("Searching…", "busy");
-  event.preventDefault();
-  searchByPhoto();
-});
+form?.addEventListener("submit", () => say("Searching…", "busy"));

@@ -10,7 +10,7 @@ from typing import Literal, get_args
 
 import polars as pl
 
-from dayprint.errors import InputError
+from dayprint.errors import InputError, UnknownPhotoError
 from dayprint.text import checked_name, folded
 
 Mark = Literal["company", "passer-by", "not a person", "wearer"]
@@ -120,7 +120,10 @@ def split_person(people: People, person: str, faces: Iterable[str]) -> Decision:
     person, chosen = _known(people, person), _chosen(people, faces)
     strays = chosen.filter(pl.col("person").ne_missing(person))
     if strays.height:
-        raise InputError(f"The face {strays['face'][0]} is not one of {person}'s.")
+        raise InputError(
+            f"The face {strays['face'][0]} is not one of {person}'s.",
+            plain=f"Not all of these faces are {person}'s any more. Reload the page.",
+        )
     if chosen.height == (people.faces["person"] == person).sum():
         raise InputError(f"That is every face of {person}. Leave at least one.")
     new = person_id(people.issued + 1)
@@ -149,7 +152,8 @@ def _checked_mark(typed: str) -> str:
 def _known(people: People, person: str) -> str:
     tidy = person.strip().upper()
     if tidy not in people.people["person"]:
-        raise InputError(f"Nobody has the id {person!r}. `dayprint people` lists the ids.")
+        fault = f"Nobody has the id {person!r}."
+        raise InputError(f"{fault} `dayprint people` lists the ids.", plain=fault)
     return tidy
 
 
@@ -158,7 +162,7 @@ def _chosen(people: People, faces: Iterable[str]) -> pl.DataFrame:
     if not wanted:
         raise InputError("Choose at least one face.")
     if unknown := wanted.difference(people.faces["face"]):
-        raise InputError(f"No face has the id {min(unknown)!r}.")
+        raise UnknownPhotoError(f"No face has the id {min(unknown)!r}.")
     return people.faces.filter(pl.col("face").is_in(wanted))
 
 

@@ -3,6 +3,7 @@
 from dayprint.stages.analyse.cache import (
     before_corrections,
     earlier_locations,
+    is_same_but_for_corrections,
     locations,
     read_analysed_timeline,
     read_table,
@@ -25,6 +26,7 @@ __all__ = [
     "design_of_days",
     "earlier_locations",
     "estimate_tables",
+    "is_same_but_for_corrections",
     "locations",
     "read_analysed_timeline",
     "read_table",

@@ -48,6 +48,10 @@ def before_corrections(place: Path) -> Path:
     return place if place.exists() else next(place.parent.glob(f"{wearer}-*-{rest}"), place)
 
 
+def is_same_but_for_corrections(place: Path, other: Path) -> bool:
+    return place.name.split("-")[::2] == other.name.split("-")[::2]
+
+
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
     """Of whatever results these wearers have, however old, unless another release made them."""
     return [old for one in wearers for old in folder.glob(f"{files.CACHE}/{one.id}-*-{_RELEASE}*")]

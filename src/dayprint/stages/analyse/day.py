@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from dayprint.fields import EDGE, OF_AN_EVENT, Field, Fields, given
+from dayprint.fields import EDGE, OF_AN_EVENT, Field, Fields, given, names
 from dayprint.reading import find_events
 from dayprint.routines.days.events import describe_events
 from dayprint.routines.observed.observations import build_observations, summarise
@@ -16,6 +16,7 @@ from dayprint.store import Store
 from dayprint.timeline import RUN, SlotGrid, with_edges
 
 _EDGE = pl.col(f"corrected_{EDGE.name}")
+_LABELS = pl.struct(names(OF_AN_EVENT))
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,13 @@ class Day:
 def corrected_day(store: Store, timeline: pl.DataFrame, day: dt.date) -> Day | None:
     """None if only a new analysis can tell its events.
 
-    Rows that were not read, such as a table's, keep their last events but for splits and joins.
-    Once an analysis has followed one of those, what it hid is not known.
+    Rows that were not read, such as a table's, keep their last events but for splits, joins and
+    new labels. Once an analysis has followed a split or a join, what that hid is not known.
     """
     fields = tuple(one for one in store.state.fields if one.name in timeline)
-    analysed = timeline.filter(day=day).with_columns(first_event="event", first_edge=_EDGE)
+    analysed = timeline.filter(day=day).with_columns(
+        first_event="event", first_edge=_EDGE, first_labels=_LABELS
+    )
     photos = with_latest_corrections(store, analysed, fields)
     is_unread = pl.col("confidence").is_null()
     if photos.select(
@@ -73,12 +76,18 @@ def corrected_day(store: Store, timeline: pl.DataFrame, day: dt.date) -> Day | N
     ).item():
         return None
     photos = find_events(without_unobserved(in_one_spelling(photos, given(fields)), fields))
-    event = pl.struct("event", unread=pl.when(is_unread).then("first_event"))
+    is_relabelled = _LABELS.ne_missing(pl.col("first_labels"))
+    is_cut = _changes(pl.struct("event", unread=pl.when(is_unread).then("first_event")))
+    is_cut |= _changes(is_relabelled) & _changes(_LABELS)
     numbers = photos.filter("usable").select(
-        "id", event=pl.struct(run=RUN, cut=with_edges(event.rle_id().diff() > 0)).rle_id() + 1
+        "id", event=pl.struct(run=RUN, cut=with_edges(is_cut)).rle_id() + 1
     )
     photos = photos.drop("event").join(numbers, "id", "left", maintain_order="left")
     settings = store.state.settings
     return Day(
         photos, fields, SlotGrid(settings.routines.slot_minutes, settings.days.day_start_hour)
     )
+
+
+def _changes(value: pl.Expr) -> pl.Expr:
+    return value.rle_id().diff() > 0
