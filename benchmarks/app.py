@@ -18,6 +18,8 @@ from dayprint.store.folder import write_thumbnail
 
 SIZES = ("1,10000,60", "7,115000,60", "1,100000,2000")
 REPEATS = 5
+PAUSE = 0.5
+"""Seconds between a quick coder's keys."""
 WEARER = "simulated-1"
 
 
@@ -60,6 +62,17 @@ def keystrokes(client, day):
     for act, (first, *again) in costs.items():
         yield f"A coding key: {act}", f"{statistics.median(again):,.0f} ({first:,.0f})"
 
+    # What the analysis spends meanwhile counts too, as if the two shared one core.
+    (analysing := threading.Thread(target=cost, args=(client, "report.html"))).start()
+    waits = []
+    while analysing.is_alive():
+        began = time.process_time()
+        coder.press("label", f"label {len(waits)}")
+        waits.append(1000 * (time.process_time() - began))
+        analysing.join(PAUSE)
+    slowest = f"{statistics.median(waits):,.0f}, at worst {max(waits):,.0f}"
+    yield "A coding key during the analysis", slowest
+
 
 def measure(study, client):
     photos = study.table("photos", wearer=WEARER)
@@ -89,7 +102,8 @@ def measure(study, client):
         again = statistics.median(cost(client, address) for _ in range(REPEATS))
         yield name, f"{again:,.0f} ({first:,.0f})"
     yield from keystrokes(client, day)
-    after_correcting = {"the day": f"day?day={day}", "People": "people", "Patterns": "patterns"}
+    after_correcting = {"the day": f"day?day={day}", "People": "people", "Days": "days"}
+    after_correcting |= {"a search": f"search?like={keys[0]}", "Patterns": "patterns"}
     for name, address in after_correcting.items():
         change = ("correct", {"picked": keys[:10], "activity": name, "confirmed": True})
         yield f"Correct 10 photos, and see {name}", f"{cost(client, change, address):,.0f}"

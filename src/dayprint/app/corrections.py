@@ -115,8 +115,7 @@ def label_choices(visit: Visit) -> dict[str, list[str]]:
     """By field: the labels of its scheme, and then any others that this wearer's photos have."""
     photos, choices = visit.recent("photos", quietly=True), {}
     for field in visit.fields:
-        is_ours = field.is_list or field.follows
-        scheme = field.known if is_ours else visit.study.codes.labels(field.name)
+        scheme = visit.record["schemes"].get(field.name, {}).get("labels", field.known)
         labels = photos[field.name].explode() if field.is_list else photos[field.name]
         choices[field.name] = list(dict.fromkeys([*scheme, *labels.drop_nulls().unique().sort()]))
     return choices

@@ -18,6 +18,8 @@ from dayprint.report.words import count
 from dayprint.timeline import day_of
 
 router = APIRouter()
+_KEYS_FOR_THE_COMMONEST = 24
+"""The other keys go to labels as they are first chosen."""
 
 
 class Keystroke(Undoing):
@@ -67,11 +69,14 @@ def progress(day: Day, field: Field) -> dict[str, Any]:
     }
 
 
-def keys_for(visit: Visit, field: Field, labels: list[str]) -> LabelKeys:
+def keys_for(visit: Visit, field: Field, day: Day) -> LabelKeys:
     """Where labels outnumber the keys, those that the wearer's photos have most get one."""
-    used = visit.recent("photos", quietly=True)[field.name]
+    is_ours = field.is_list or field.follows
+    labels = field.known if is_ours else visit.study.codes.labels(field.name)
+    used = pl.concat([visit.recent("photos", quietly=True)[field.name], day.photos[field.name]])
     counts = (used.explode() if field.is_list else used).rename("label").drop_nulls().value_counts()
-    return label_keys(labels, counts.sort("count", "label", descending=[True, False])["label"][:24])
+    commonest = counts.sort("count", "label", descending=[True, False])["label"]
+    return label_keys([*labels, *commonest.sort()], commonest[:_KEYS_FOR_THE_COMMONEST])
 
 
 def _step(visit: Visit, asked: Keystroke, field: Field) -> Reply:

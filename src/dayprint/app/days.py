@@ -66,7 +66,6 @@ def day(
     page = min(max(page, 1), last)
     shown = Page(grouped.filter(page=page), page, last)
     patterns = visit.recent("patterns", quietly=True)
-    choices = {} if visit.is_participant else label_choices(visit)
     return visit.render(
         "day.html",
         day=day,
@@ -81,8 +80,8 @@ def day(
         pattern_names=dict(patterns.select("pattern", "name").iter_rows()),
         before=dates.filter(dates < day).max(),
         after=dates.filter(dates > day).min(),
-        choices=choices,
+        choices={} if visit.is_participant else label_choices(visit),
         coding=coding,
-        keys=coding and day_coding.keys_for(visit, coding, choices[coding.name]),
+        keys=coding and day_coding.keys_for(visit, coding, seen),
         progress=coding and day_coding.progress(seen, coding),
     )

@@ -56,21 +56,28 @@ def in_groups(day: Day, by: Literal["event", "slot"]) -> pl.DataFrame:
 
 def to_show(paged: pl.DataFrame, coding: Field | None) -> list[Group]:
     """The groups of some rows of `in_pages`, while a field is being coded or none is."""
-    origin = pl.col("labels").struct.field(coding.origin) if coding else pl.lit("")
-    about = paged.group_by("group", maintain_order=True).agg(
-        pl.first("heading", "first", "last", "part", "parts"),
-        pl.col("has_own_site").any(),
-        pattern=pl.col("pattern").mode().max(),
-        is_unsure=pl.min("confidence") < UNSURE_BELOW,
-        is_coded=(origin.eq_missing("person") | ~pl.col("usable")).all() & pl.col("usable").any(),
-    )
+    origin = paged["labels"].struct.field(coding.origin) if coding else pl.lit(None, pl.String)
     tiles = paged.select("key", "time", "labelled", "unusable", "labels").unnest("labels")
+    about = (
+        paged.with_columns(looks=tiles.hash_rows(), origin=origin)
+        .group_by("group", maintain_order=True)
+        .agg(
+            pl.first("heading", "first", "last", "part", "parts"),
+            pl.col("has_own_site").any(),
+            pl.sum("looks"),
+            size=pl.len(),
+            pattern=pl.col("pattern").mode().max(),
+            is_unsure=pl.min("confidence") < UNSURE_BELOW,
+            is_coded=pl.col("origin").eq_missing("person").filter("usable").all()
+            & pl.col("usable").any(),
+        )
+    )
     groups, start = [], 0
-    for row, size in zip(about.to_dicts(), paged["group"].unique_counts(), strict=True):
-        photos, start = tiles.slice(start, size), start + size
-        # A split renumbers the later groups and events, and leaves them as they look.
-        looks = row | {"group": None, "heading": row["heading"] | {"event": None}}
-        groups.append(Group(row, photos, digest(looks, photos.hash_rows().sum())))
+    for row in about.drop("group").to_dicts():
+        # A split renumbers the later events, and leaves them as they look.
+        mark = digest(row | {"heading": row["heading"] | {"event": None}})
+        groups.append(Group(row, tiles.slice(start, row["size"]), mark))
+        start += row["size"]
     return groups
 
 

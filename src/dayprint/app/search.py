@@ -66,6 +66,7 @@ def search(visit: Visiting, asked: Asked) -> HTMLResponse:
         results = _results(visit, asked, like)
     people = most_seen_first(visit).select("person", "name").rows() if visit.chosen else []
     patterns = visit.recent("patterns").select("pattern", "name").rows() if visit.chosen else []
+    visit.is_behind &= asked.pattern is not None  # All else here has every correction.
     return visit.render(
         "search.html",
         asked=asked,

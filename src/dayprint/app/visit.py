@@ -48,7 +48,7 @@ class Visit:
         self.publisher = self._shared.publisher
         self.review = self._shared.review
         self.is_participant = self._shared.participant is not None
-        self.lacks_corrections = False
+        self.is_behind = False
         self.record = self.study.provenance()
         self.fields = with_own(self.record["fields"])
         allowed = (self._shared.participant,) if self.is_participant else self.record["wearers"]
@@ -74,9 +74,10 @@ class Visit:
 
     def recent(self, name: str, *, quietly: bool = False) -> pl.DataFrame:
         """A table that need not have the latest corrections. The page says so if it lacks them."""
+        table = self.study.table(name, wearer=self.wearer, wait=False)
         if not (quietly or self.study.is_analysed(wearer=self.wearer)):
-            self.lacks_corrections = True
-        return self.study.table(name, wearer=self.wearer, wait=False)
+            self.is_behind = True
+        return table
 
     def done(self, message: str, go: str | None = None) -> Reply:
         """`message` passes through the browser's storage, so it holds nothing that was typed."""

@@ -16,7 +16,7 @@ from dayprint.edits.corrections import (
     tidied,
 )
 from dayprint.edits.selection import When, time_range
-from dayprint.errors import InputError, UnknownPhotoError
+from dayprint.errors import BusyError, InputError, UnknownPhotoError
 from dayprint.fields import ACTIVITY, EDGE, OBJECTS, names
 from dayprint.stages.analyse.day import Day, corrected_day
 from dayprint.stages.read.corrected import with_latest_corrections
@@ -37,18 +37,17 @@ class Corrections:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._last_day: tuple[object, Day] | None = None
+        """With what it rests on. Each step begins with the day that the one before it left."""
 
     def day(self, day: dt.date, *, wearer: str | None = None) -> Day:
         """A day's `photos`, `events` and `slots`, with every correction so far."""
-        name = self._wearer(wearer).name
-        timeline = self._workspace.timeline(name, wait=False)
-        while True:
-            with self._workspace.reading() as store:
-                if found := corrected_day(store, timeline, day):
-                    return found
-            earlier, timeline = timeline, self._workspace.timeline(name, wait=True)
-            if timeline.equals(earlier):
-                raise InputError("This day can be shown when the other dayprint has finished.")
+        whose = self._wearer(wearer)
+        basis = (whose.revision, day, self._workspace.current(whose.name, wait=False)[0])
+        known = self._last_day
+        if known is None or known[0] != basis:
+            known = self._last_day = basis, self._read_day(whose, day)
+        return known[1]
 
     def photos(self, keys: Iterable[str], *, wearer: str | None = None) -> pl.DataFrame:
         """These photos in order of time, with their labels after every correction so far."""
@@ -163,6 +162,14 @@ class Corrections:
                 raise InputError("The corrections have changed meanwhile, so nothing was undone.")
             store.corrections.undo(whose, step)
         return change
+
+    def _read_day(self, wearer: Wearer, day: dt.date) -> Day:
+        for wait in (False, True):
+            timeline = self._workspace.timeline(wearer.name, wait=wait)
+            with self._workspace.reading() as store:
+                if found := corrected_day(store, timeline, day):
+                    return found
+        raise BusyError("This day is being changed elsewhere. Try again in a moment.")
 
     def _wearer(self, name: str | None) -> Wearer:
         with self._workspace.reading() as store:

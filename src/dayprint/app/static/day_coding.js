@@ -1,7 +1,7 @@
 // Code a day by key. Keys wait their turn, so that each acts on what the one before it left.
 import { change } from "./changes.js";
 import { giveKey, markLabel } from "./label_keys.js";
-import { clear, picked } from "./selection.js";
+import { clear, pickAll, picked } from "./selection.js";
 import { say } from "./server.js";
 import { atHand, cursor, enterAt, firstInSight } from "./sheet.js";
 import { boxOf, tiles } from "./viewer.js";
@@ -21,16 +21,23 @@ const tileOf = (key) => tiles().find((tile) => tile.dataset.key === key);
 const isAt = (key) => eventOf(cursor()).contains(tileOf(key) ?? null);
 const showLabel = () => markLabel(labels, eventOf(cursor()).dataset.label);
 
-function goTo(tile) {
-  boxOf(tile).focus({ preventScroll: true });
+const dropWaiting = () => (waiting.splice(1).length ? " The keys typed after it were not used." : "");
+
+function stayAt(tile) {
   enterAt(tile);
+  boxOf(tile).focus({ preventScroll: true });
+}
+
+function goTo(tile) {
+  stayAt(tile);
   const isFirst = tile === eventOf(tile).querySelector(".tile");
   (isFirst ? eventOf(tile) : tile).scrollIntoView({ block: isFirst ? "start" : "nearest" });
 }
 
 /** No key may act on the next page before the user has seen it. */
 function leaveFor(address) {
-  sessionStorage.setItem("done", document.querySelector("#status.done")?.textContent ?? "");
+  const done = document.querySelector("#status.done")?.textContent ?? "";
+  sessionStorage.setItem("done", done + dropWaiting());
   location.assign(address);
   return new Promise(() => {});
 }
@@ -86,42 +93,51 @@ function show(fresh) {
   });
 }
 
+/** Make one step, show what it changed, and go on. */
 async function step(act, label) {
   const [here, all] = [cursor(), tiles()];
   const { first, last } = eventOf(here).dataset;
   const chosen = picked().map((box) => box.value);
-  const wasUnsure = unsure && isAt(unsure);
+  const lastCoded = chosen.at(-1) ?? eventOf(here).querySelector(".tile:last-child").dataset.key;
+  const wasUnsure = unsure && isAt(unsure) && !chosen.length;
   const reply = await change(panel.dataset.action, {
-    ...{ act, label, day: panel.dataset.day, field: panel.dataset.field, picked: chosen },
-    ...{ key: here.dataset.key, event: [first, last] },
+    act,
+    label,
+    day: panel.dataset.day,
+    field: panel.dataset.field,
+    key: here.dataset.key,
+    event: [first, last],
+    picked: chosen,
     page: [all[0].dataset.key, all.at(-1).dataset.key],
     shown: [...groups.children].map((group) => group.dataset.mark),
   });
-  if (!reply) return void waiting.splice(1);
-  if (!reply.groups.length) return leaveFor(location.href);
-  const hasMoved = cursor() !== here;
-  const key = cursor().dataset.key;
-  const isCoding = ["label", "confirm"].includes(act);
-  const lastCoded = (chosen.length ? tileOf(chosen.at(-1)) : eventOf(here).querySelector(".tile:last-child")).dataset.key;
-  show(reply.groups);
-  ({ left, words: panel.querySelector("#progress").value } = reply.progress);
+  if (!reply) return say(dropWaiting(), "done");
   say(reply.done, "done");
+  if (!reply.groups.length) return leaveFor(location.href);
+
+  const now = cursor();
+  show(reply.groups);
+  left = reply.progress.left;
+  panel.querySelector("#progress").value = reply.progress.words;
   if (label) giveKey(labels, label);
-  let tile = tileOf(key) ?? firstInSight();
-  // The cursor stays with its event, also when its photo goes to the one before.
-  if (act === "later" && !tile.nextElementSibling && eventOf(tile).dataset.last !== last) {
-    tile = tiles()[tiles().indexOf(tile) + 1] ?? tile;
-  }
-  enterAt(tile);
-  boxOf(tile).focus({ preventScroll: true });
-  if (hasMoved) return;
+  stayAt(tileOf(now.dataset.key) ?? firstInSight());
+  if (now !== here) return; // The user has moved on meanwhile.
+
+  const isToggle = label && panel.dataset.field === "objects";
+  if (isToggle) return pickAll(chosen.map(tileOf).map(boxOf), true);
   clear();
   if (reply.cursor) return visit(reply.cursor);
-  if (!isCoding || (label && panel.dataset.field === "objects")) return;
-  if (wasUnsure && !chosen.length) return left.length && goToLeastSure();
-  // What was coded may have become one event with the next, which is then still to be coded.
-  const after = tileOf(lastCoded)?.nextElementSibling;
-  enterAt(tileOf(lastCoded) ?? tile);
+  // The cursor stays with its event, also when its photo has gone to the one before.
+  if (act === "later" && eventOf(cursor()).dataset.last !== last) return goOnFrom(here.dataset.key);
+  if (!["label", "confirm"].includes(act)) return;
+  if (!wasUnsure) return goOnFrom(lastCoded);
+  if (left.length) return goToLeastSure();
+}
+
+/** What was coded may have become one event with the next, which is then still to be coded. */
+function goOnFrom(key) {
+  stayAt(tileOf(key) ?? cursor());
+  const after = cursor().nextElementSibling;
   return after ? goTo(after) : goToEvent(1);
 }
 
@@ -134,8 +150,7 @@ async function inTurn(act, label) {
     try {
       await (act in MOVES ? MOVES[act]() : step(act, label));
     } catch (error) {
-      const dropped = waiting.splice(1).length ? " The keys typed after it were not used." : "";
-      say(error.message + dropped, "fault");
+      say(error.message + dropWaiting(), "fault");
     }
     waiting.shift();
     showLabel();
@@ -150,6 +165,5 @@ panel.addEventListener("click", ({ target }) => {
   if (button) inTurn(button.dataset.act);
 });
 
-if (!cursor().matches("[data-target]:focus-within")) enterAt(atHand());
-boxOf(cursor()).focus({ preventScroll: true });
+stayAt(atHand());
 showLabel();

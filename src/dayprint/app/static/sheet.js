@@ -73,8 +73,10 @@ document.addEventListener("keydown", (event) => {
   else if (key === "Escape") clear();
   else if (["Delete", "Backspace"].includes(key) && picked().length) {
     document.querySelector("[data-delete]")?.click();
-  } else if (shortcut(key)) shortcut(key).click();
-  else return;
+  } else if (shortcut(key)) {
+    // A key that is held down must not confirm or join a whole day.
+    if (!event.repeat || "repeats" in shortcut(key).dataset) shortcut(key).click();
+  } else return;
   event.preventDefault();
 });
 

@@ -23,7 +23,7 @@ export function neighbour(tile, step) {
 function sketch(tile) {
   const facts = Object.assign(document.createElement("div"), { className: "facts" });
   facts.append(Object.assign(document.createElement("h2"), { textContent: tile.dataset.time.slice(11) }));
-  const picture = tile.closest(".faces") ? null : tile.querySelector("img");
+  const picture = tile.querySelector("img");
   return [...(picture ? [Object.assign(picture.cloneNode(), { loading: "eager" })] : []), facts];
 }
 
