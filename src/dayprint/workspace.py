@@ -31,6 +31,7 @@ from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles
 
 _FRAMES_KEPT = 32
+_ANALYSIS_SECONDS = 30
 _TIMELINE = "the timeline, which is no table"
 
 
@@ -134,12 +135,15 @@ class Workspace:
         places = places if wait else [before_corrections(place) for place in places]
         if all(place.exists() for place in places):
             return places, fields
+        # An app that is analysing its corrections will soon be done, and is worth waiting for.
+        lacks_only_corrections = all(before_corrections(place).exists() for place in places)
+        patience = _ANALYSIS_SECONDS if lacks_only_corrections else 0
         try:
             with (
                 self.lock,
                 self._changing,
                 plain_memory_faults(),
-                open_store(self.folder, lock=True) as store,
+                open_store(self.folder, lock=True, patience=patience) as store,
                 self._analysing(),
             ):
                 refresh(store, self.progress)

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dayprint import Study
+from dayprint.app import publisher
 
 DAY = "day?wearer=first&day=2026-03-02"
 CURSOR = ".tile:has([tabindex='0'])"
@@ -19,6 +20,7 @@ def key_of(page, label):
 
 
 def sizes(page):
+    page.wait_for_load_state()
     return page.locator(".group").evaluate_all(
         "all => all.map((one) => one.querySelectorAll('.tile').length)"
     )
@@ -29,6 +31,12 @@ def answered(page, key, words):
     with page.expect_response("**/code-day*"):
         page.keyboard.press(key)
     expect(page.locator("#status")).to_contain_text(words)
+
+
+@pytest.fixture(autouse=True)
+def no_writing_in_the_background(monkeypatch):
+    """A server that a test has left behind would lock out the one that stands for a restart."""
+    monkeypatch.setattr(publisher, "QUIET_SECONDS", 3600)
 
 
 @pytest.fixture

@@ -194,7 +194,8 @@ def test_a_step_neither_waits_for_an_analysis_nor_is_lost_in_one(simulated):
     assert began.wait(30)
     study.correct(keys=keys[2:4], activity="darning")
     shown = study.corrections.day(MONDAY).photos["activity"][:4].to_list()
-    may_go_on.set()
+    threading.Timer(0.5, may_go_on.set).start()
+    assert Study(study.folder).table("photos")["activity"][2] == "darning"  # Another has to wait.
     publishing.join()
     assert (
         shown

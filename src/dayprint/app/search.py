@@ -17,10 +17,11 @@ from dayprint.app.people import most_seen_first
 from dayprint.app.people_edits import identify
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Reply, Visit, Visiting
-from dayprint.errors import DayprintError
+from dayprint.errors import DayprintError, InputError
 
 FIRST_RESULTS = 60
 MOST_RESULTS = 600
+_OF_A_PHOTO = re.compile("[0-9a-f]+")
 _FROM_A_FILE = re.compile("picture-[0-9a-f]+")
 router = APIRouter()
 
@@ -60,6 +61,8 @@ def search(visit: Visiting, asked: Asked) -> HTMLResponse:
     thumbnail = None if is_file else visit.thumbnail(like)
     results: dict[str, Any] = {"found": None}
     # The study would take anything but a key for the name of a file.
+    if like and not (is_file or _OF_A_PHOTO.fullmatch(like)):
+        raise InputError("That photo is not in the study.")
     if like and not (is_file or thumbnail):
         like, results["fault"] = "", "The photo that you searched by is no longer in the study."
     elif asked.words or like or asked.has_filters:

@@ -79,12 +79,14 @@ def open_store(
     lock: bool = False,
     create: bool = False,
     has_lock: bool = False,
+    patience: float = 0,
 ) -> Iterator[Store]:
     """Open the study in `folder`, and turn the faults of disk and database into plain messages.
 
     Without `write` the database cannot be changed, though `lock` still keeps writers out.
     With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
     A writer `has_lock` while another thread of its process keeps other processes out.
+    `patience` is the seconds to wait for another process's lock.
     """
     _keep_polars_in_memory()
     exists = is_study(folder)
@@ -101,7 +103,7 @@ def open_store(
         database.prepare()
         is_outdated = database.is_outdated()
         if (write or lock) and not has_lock:
-            stack.enter_context(_only_writer(folder))
+            stack.enter_context(_only_writer(folder, patience))
         if is_outdated and (write or lock or not exists):
             database.migrate()
         elif is_outdated:
