@@ -20,7 +20,7 @@ from dayprint.names import person_meant
 from dayprint.pictures import Pixels
 from dayprint.progress import Progress
 from dayprint.search import Search, in_order, photo_filter
-from dayprint.sharing import export, originals
+from dayprint.sharing import epochs, export, originals
 from dayprint.sources import ClockKind, DateOrder
 from dayprint.stages import run
 from dayprint.stages.assign import require_people
@@ -88,6 +88,7 @@ class Study:
         precision: str | None = None,
         device: str = "cpu",
         cluster: str | None = None,
+        quick: bool = False,
     ) -> Summary:
         """Add what is new, analyse, and write the tables and the report.
 
@@ -114,6 +115,7 @@ class Study:
             precision: "int8-merged", "int8" or "fp32". The first labelled photo fixes it.
             device: "cpu", "cuda", "intel-gpu" or "onnxruntime".
             cluster: The address of a Dask scheduler on which to label.
+            quick: Give the image model only some photos. A later run without it reads the rest.
         """
         options = SourceOptions.checked(
             wearer=wearer,
@@ -131,7 +133,7 @@ class Study:
             replace=replace,
             add=add,
         )
-        choice = ModelChoice(faces, precision, device)
+        choice = ModelChoice(faces, precision, device, quick)
         changes = {**(settings or {}), **({"method": routines} if routines else {})}
         # A study that this run would have begun is removed again if its source is refused.
         with self._workspace.writing(create=source is not None) as store:
@@ -421,6 +423,20 @@ class Study:
             return export.export(
                 store, Path(out), self._models, self._progress, thumbnails=thumbnails
             )
+
+    def epochs(
+        self, out: str | Path, *, seconds: int = 30, wearer: str | None = None, split: bool = False
+    ) -> Path:
+        """Write labels and company on a regular clock, and give the file's path. It is private.
+
+        Args:
+            out: A new .csv or .parquet file, or else a new or empty folder for `epochs.csv`.
+            seconds: The length of an epoch, which must divide an hour.
+            wearer: Whose; by default, everyone's.
+            split: Give an epoch in which anything changes a row for each part, not one label.
+        """
+        with self._workspace.writing() as store:
+            return epochs.write_epochs(store, Path(out), wearer, seconds, split, self._progress)
 
     def copy_photos(self, out: str | Path, *, wearer: str | None = None) -> int:
         """Copy a wearer's approved originals, look for them there from now on, and say how many.

@@ -13,8 +13,9 @@ from dayprint.stages import ingest
 from dayprint.stages.analyse import check_design_columns
 from dayprint.stages.assign import assign_people
 from dayprint.stages.ingest import Imported, SourceOptions
-from dayprint.stages.label import choose_models, embed_vocabularies, label_waiting, remember_choice
+from dayprint.stages.label import Labelling, choose_models, embed_vocabularies, remember_choice
 from dayprint.stages.publish import finish_deletions, publish
+from dayprint.stages.quick import label_quickly, require_events
 from dayprint.stages.read import read_days
 from dayprint.stages.summaries import Preview, Summary, describe_import, summarise
 from dayprint.store import Source, Store
@@ -33,6 +34,8 @@ def begin(
     """Store all that was asked for, or none of it. An interrupted run then loses no wish."""
     with store.transaction():
         imported = _ingest(store, source, options, settings, progress)
+        if choice.is_quick:
+            require_events(store)
         remember_choice(store, choice)
     for note in imported.notes:
         progress.note(note)
@@ -51,7 +54,8 @@ def finish(
     choose_models(store, models, choice)
     with store.transaction():
         embed_vocabularies(store, models)
-    labelled = label_waiting(store, models, choice.device, cluster, progress)
+    labelling = Labelling(store, models, choice.device, cluster, progress)
+    labelled = label_quickly(store, labelling) if choice.is_quick else labelling.do_waiting()
     read_days(store)
     assign_people(store)
     tables = publish(store, progress)  # It analyses first.

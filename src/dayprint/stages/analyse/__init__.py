@@ -11,9 +11,10 @@ from dayprint.stages.analyse.cache import (
     refresh,
     write_parquet,
 )
-from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
+from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables, find_comparisons
 from dayprint.stages.analyse.design import design_of_days
 from dayprint.stages.analyse.estimates import estimate_tables
+from dayprint.stages.analyse.meals import seen_in
 from dayprint.stages.analyse.person_days import check_design_columns
 from dayprint.stages.analyse.tables import declared_tables
 
@@ -26,11 +27,13 @@ __all__ = [
     "design_of_days",
     "earlier_locations",
     "estimate_tables",
+    "find_comparisons",
     "is_same_but_for_corrections",
     "locations",
     "read_analysed_timeline",
     "read_table",
     "read_tables",
     "refresh",
+    "seen_in",
     "write_parquet",
 ]

@@ -21,7 +21,8 @@ def choose_models(store: Store, files: ModelFiles, choice: ModelChoice) -> None:
     if not kept:
         if not store.work.any_to_label():
             return
-        choice = replace(choice, **store.state.asked_models)
+        asked = store.state.asked_models
+        choice = replace(choice, faces=asked.get("faces"), precision=asked.get("precision"))
     recipe = choose_recipe(kept, files, choice)
     if recipe == kept:
         return
@@ -45,5 +46,6 @@ def _named(choice: ModelChoice) -> dict[str, str]:
 
 
 def _can_find_faces_again(store: Store, recipe: Recipe) -> bool:
-    jobs = (job for _, job in store.work.waiting(recipe.face_models) if job.task == "faces")
+    waiting = store.work.waiting(recipe.face_models, skim=True)
+    jobs = (job for _, job in waiting if job.task == "faces")
     return all(not store.state.is_erased and is_in_place(job.path, job.size) for job in jobs)
