@@ -3,12 +3,13 @@
 import io
 import shutil
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import polars as pl
 
-from dayprint import social
+from dayprint import social, survey
+from dayprint.comparisons import CompareSettings
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, Fields
 from dayprint.progress import Progress
@@ -26,13 +27,16 @@ _RELEASE = digest(__version__)[:6]
 
 
 def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
-    """Named by all that the results depend on. Decisions about people come after the dot."""
-    recipe = store.state.recipe
-    how = _RELEASE + digest(store.state.settings.flat(), recipe and asdict(recipe))
-    names = (
-        f"{one.id}-{one.revision}-{how}.{digest(store.decisions.numbers(one))}" for one in wearers
-    )
-    return [store.folder / files.CACHE / name for name in names]
+    """Named by all that the results depend on. What leaves routines alone comes after the dot."""
+    recipe, settings = store.state.recipe, store.state.settings
+    of_routines = replace(settings, compare=CompareSettings())
+    how = _RELEASE + digest(of_routines.flat(), recipe and asdict(recipe))
+
+    def name(one: Wearer) -> str:
+        later = digest(store.decisions.numbers(one), asdict(settings.compare), repr(one.design))
+        return f"{one.id}-{one.revision}-{how}.{later}"
+
+    return [store.folder / files.CACHE / name(one) for one in wearers]
 
 
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
@@ -72,7 +76,15 @@ def read_table(places: Iterable[Path], name: str, fields: Fields) -> pl.DataFram
 
 
 def read_tables(places: list[Path], fields: Fields) -> Tables:
-    return {name: read_table(places, name, fields) for name in declared_tables(fields)}
+    """All but those of `estimate_tables`."""
+    cached = (name for name in declared_tables(fields) if name not in survey.TABLES)
+    return {name: read_table(places, name, fields) for name in cached}
+
+
+def read_worn_photos(place: Path, labels: list[str]) -> pl.DataFrame:
+    """The photos of a wearer's timeline that stand for any time, with these of its columns."""
+    columns = ["id", "day", "time", "seconds", *labels]
+    return _read(place, "timeline", columns).filter(pl.col("seconds") > 0)
 
 
 def write_parquet(table: pl.DataFrame, path: Path) -> None:
@@ -100,6 +112,6 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
     write(analyse_people(store, wearer, seen, _read(into, "timeline"), _read(into, "routine_days")))
 
 
-def _read(place: Path, name: str) -> pl.DataFrame:
+def _read(place: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:
     # Whole, not mapped: Windows cannot delete a file that is mapped.
-    return pl.read_parquet((place / f"{name}.parquet").read_bytes())
+    return pl.read_parquet((place / f"{name}.parquet").read_bytes(), columns=columns)
