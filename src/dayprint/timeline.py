@@ -74,7 +74,7 @@ def build_timeline(
         if field.follows
     ]
     return (
-        _in_true_order(photos)
+        in_true_order(photos)
         .with_columns(
             pl.when("usable").then(pl.col(*names(given(fields)), "faces")).name.keep(),
             day=day_of(pl.col("time"), day_start_hour),
@@ -186,7 +186,7 @@ def _start_of_day(day_start_hour: int) -> pl.Expr:
     return pl.col("day").cast(TIME) + pl.duration(hours=day_start_hour)
 
 
-def _in_true_order(photos: pl.DataFrame) -> pl.DataFrame:
+def in_true_order(photos: pl.DataFrame) -> pl.DataFrame:
     # A photo without an offset borrows its neighbour's, or it would land hours away from it.
     offset = pl.col("utc_offset").forward_fill().backward_fill().fill_null(0)
     return (

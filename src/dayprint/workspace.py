@@ -64,6 +64,18 @@ class Workspace:
                 yield store
             self.follow(store)
 
+    @contextmanager
+    def answering(self) -> Iterator[Store]:
+        """One transaction for answers, which need not wait while others label or publish."""
+        if not self.publish_changes:
+            with open_store(self.folder, answer=True) as store, store.transaction():
+                # A scrub puts a copy in the database's place, and the answer would be lost.
+                if not store.state.is_scrub_due:
+                    yield store
+                    return
+        with self.editing() as store:
+            yield store
+
     def follow(self, store: Store) -> None:
         if finish_deletions(store):
             self._frames = {}

@@ -19,8 +19,8 @@ expect.set_options(timeout=30_000)
 def serve():
     running = []
 
-    def start(study, participant=None):
-        server = Server(Study(study.folder, publish_changes=False), participant)
+    def start(study, participant=None, coder=None):
+        server = Server(Study(study.folder, publish_changes=False), participant, coder=coder)
         running.append((server, threading.Thread(target=server.run)))
         running[-1][1].start()
         return server
@@ -36,9 +36,9 @@ def connect(serve):
     """A client that holds the cookie, and whose addresses start at the app's first page."""
     with ExitStack() as stack:
 
-        def client_of(study, participant=None):
+        def client_of(study, participant=None, coder=None):
             client = stack.enter_context(httpx.Client(trust_env=False, timeout=60))
-            home = client.get(serve(study, participant).url).next_request.url
+            home = client.get(serve(study, participant, coder).url).next_request.url
             client.base_url = home
             client.headers["Origin"] = f"http://{home.host}:{home.port}"
             return client
@@ -54,8 +54,8 @@ def enter(serve, page):
     page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line))
     page.on("request", lambda asked: "//127.0.0.1:" in asked.url or faults.append(asked.url))
 
-    def go(study, address="", participant=None):
-        page.goto(serve(study, participant).url)
+    def go(study, address="", participant=None, coder=None):
+        page.goto(serve(study, participant, coder).url)
         if address:
             page.goto(page.url + address)
         return page

@@ -1,12 +1,13 @@
 """Pictures and their details, by key alone: no address ever names a file."""
 
 import io
-from pathlib import Path
+from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 from PIL import Image
 
+from dayprint import Study
 from dayprint.app.visit import Shared, Visit, Visiting
 from dayprint.errors import InputError
 
@@ -16,18 +17,24 @@ router = APIRouter()
 
 @router.get("/thumbnails/{_shelf}/{key}.jpg")
 def thumbnail(request: Request, key: str) -> Response:
-    try:
-        return Response(_permitted(request, key).read_bytes(), media_type="image/jpeg")
-    except FileNotFoundError:  # It was forgotten a moment ago.
-        raise HTTPException(404) from None
+    return small(_permitted(request, key), key)
 
 
 @router.get("/picture")
 def picture(request: Request, key: str) -> Response:
     """Only while the thumbnail exists, so that erasing a study's pictures ends this too."""
-    _permitted(request, key)
-    shared: Shared = request.app.state.shared
-    image = Image.fromarray(shared.study.picture(key, longest=LARGE // 2))
+    return enlarged(_permitted(request, key), key)
+
+
+def small(study: Study, key: str) -> Response:
+    with suppress(FileNotFoundError):  # It was forgotten a moment ago.
+        if path := study.thumbnail(key):
+            return Response(path.read_bytes(), media_type="image/jpeg")
+    raise HTTPException(404)
+
+
+def enlarged(study: Study, key: str) -> Response:
+    image = Image.fromarray(study.picture(key, longest=LARGE // 2))
     image.thumbnail((LARGE, LARGE))
     image.save(jpeg := io.BytesIO(), "JPEG", quality=85)
     return Response(jpeg.getvalue(), media_type="image/jpeg")
@@ -49,10 +56,10 @@ def details(visit: Visiting, key: str) -> HTMLResponse:
     )
 
 
-def _permitted(request: Request, key: str) -> Path:
-    """The thumbnail's file. Another wearer's is, to a participant, the same as none."""
+def _permitted(request: Request, key: str) -> Study:
+    """The study, if it has that picture. Another wearer's is, to a participant, like none."""
     shared: Shared = request.app.state.shared
     may_see = shared.participant is None or key in Visit(request).table("photos")["key"]
-    if not (may_see and (path := shared.study.thumbnail(key))):
+    if not (may_see and shared.study.thumbnail(key)):
         raise HTTPException(404)
-    return path
+    return shared.study

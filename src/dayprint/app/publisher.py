@@ -1,11 +1,14 @@
 """Keep the tables and the report on disk in step with the changes made in the app."""
 
 import threading
+import time
 
 from dayprint import Study
-from dayprint.errors import DayprintError
+from dayprint.errors import BusyError, DayprintError
 
 QUIET_SECONDS = 4.0
+LONG_PAUSE_SECONDS = 30.0
+PATIENCE_SECONDS = 15.0
 
 
 class Publisher:
@@ -17,6 +20,7 @@ class Publisher:
         self._scheduling = threading.Lock()
         self._timer: threading.Timer | None = None
         self._changes = self._written = 0
+        self._give_up_at: float | None = None
         self.fault: str | None = None
         """Why the last attempt in the background failed, if it did."""
 
@@ -24,10 +28,11 @@ class Publisher:
     def behind(self) -> bool:
         return self._written < self._changes
 
-    def changed(self) -> None:
+    def changed(self, *, more_to_come: bool = False) -> None:
+        """With `more_to_come`, as while a coder works, only a long pause is taken for the end."""
         with self._scheduling:
             self._changes += 1
-        self._schedule()
+        self._schedule(LONG_PAUSE_SECONDS if more_to_come else QUIET_SECONDS)
 
     def catch_up(self) -> None:
         """An earlier launch may have been killed before it wrote its last changes."""
@@ -42,17 +47,26 @@ class Publisher:
             self._written, self.fault = changes, None
 
     def finish(self) -> None:
-        """Write whatever is still due, now."""
+        """Write whatever is still due, now. Two coders who stop together take turns."""
         if self._timer:
             self._timer.cancel()
-        if self.behind:
-            self.publish()
+        self._give_up_at = self._give_up_at or time.monotonic() + PATIENCE_SECONDS
+        while self.behind:
+            try:
+                self.publish()
+            except BusyError as error:
+                if time.monotonic() > self._give_up_at:
+                    raise BusyError(
+                        "Your changes are saved, and reach the tables with the next "
+                        f"`dayprint run`. {error}"
+                    ) from None
+                time.sleep(0.2)
 
-    def _schedule(self) -> None:
+    def _schedule(self, seconds: float) -> None:
         with self._scheduling:
             if self._timer:
                 self._timer.cancel()
-            self._timer = threading.Timer(QUIET_SECONDS, self._publish_or_retry)
+            self._timer = threading.Timer(seconds, self._publish_or_retry)
             self._timer.daemon = True
             self._timer.start()
 
@@ -62,4 +76,4 @@ class Publisher:
                 self.publish()
         except DayprintError as error:  # Such as a table that is open in a spreadsheet.
             self.fault = str(error)
-            self._schedule()
+            self._schedule(QUIET_SECONDS)

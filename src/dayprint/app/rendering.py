@@ -40,6 +40,12 @@ def moment_in_words(time: dt.datetime) -> str:
     return f"{date_in_words(time)}, {time:%H:%M:%S}"
 
 
+def offset_in_words(seconds: int) -> str:
+    """Of a neighbouring photo."""
+    size = f"{abs(seconds)} s" if abs(seconds) < 120 else f"{abs(seconds) / 60:.0f} min"
+    return f"{size} {'before' if seconds < 0 else 'after'}" if seconds else "Same second"
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -55,6 +61,7 @@ def _environment() -> jinja2.Environment:
         "number": words.number,
         "date": date_in_words,
         "moment": moment_in_words,
+        "offset": offset_in_words,
         "clock": lambda time: f"{time:%H:%M}",
         "duration": words.duration,
         "label": lambda text: text and words.label(text),

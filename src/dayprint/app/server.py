@@ -13,16 +13,23 @@ import uvicorn
 from dayprint import Study
 from dayprint.app.guard import LOOPBACK, Guard
 from dayprint.app.publisher import Publisher
-from dayprint.app.site import build_site
+from dayprint.app.site import build_coders_site, build_site
 from dayprint.errors import InputError
 
 
 class Server:
     """A study's app on a port that is already open, so `url` can be followed before `run`."""
 
-    def __init__(self, study: Study, participant: str | None = None, port: int = 0) -> None:
+    def __init__(
+        self, study: Study, participant: str | None = None, port: int = 0, coder: str | None = None
+    ) -> None:
         self._publisher = Publisher(study)
-        site = build_site(study, self._publisher, participant)
+        if coder is None:
+            site = build_site(study, self._publisher, participant)
+        elif participant is None:
+            site = build_coders_site(study, self._publisher, coder)
+        else:
+            raise InputError("Give --participant or --coder, not both.")
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -62,16 +69,18 @@ def serve_study(
     *,
     models: str | Path | None,
     participant: str | None,
+    coder: str | None = None,
     port: int,
     open_browser: bool,
     announce: Callable[[str], None],
 ) -> None:
     """Serve until interrupted. `announce` is told the address, which holds this launch's token."""
-    server = Server(Study(folder, models=models, publish_changes=False), participant, port)
+    server = Server(Study(folder, models=models, publish_changes=False), participant, port, coder)
     if hasattr(signal, "SIGHUP") and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGHUP, lambda *_: server.stop())  # The terminal was closed.
     announce(f"dayprint is at {server.url}")
-    announce("That address opens the study on this computer. Press Ctrl+C to stop.")
+    what = "the study" if coder is None else "the photos to code"
+    announce(f"That address opens {what} on this computer. Press Ctrl+C to stop.")
     if open_browser:
         # In a thread, because a browser that runs in the terminal does not return until it quits.
         url = server.guard.single_use_url()

@@ -1,17 +1,29 @@
-"""Put the pages together, for a researcher or for one participant."""
+"""Put the pages together, for a researcher, a participant or a coder."""
 
 import mimetypes
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
+from http import HTTPStatus
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from dayprint import Study
-from dayprint.app import days, patterns, people, people_edits, photo_edits, photos, report, search
+from dayprint.app import (
+    coder,
+    days,
+    patterns,
+    people,
+    people_edits,
+    photo_edits,
+    photos,
+    report,
+    search,
+    settling,
+)
 from dayprint.app.publisher import Publisher
 from dayprint.app.rendering import render
 from dayprint.app.visit import Shared
@@ -25,6 +37,7 @@ _FOR_RESEARCHERS = (
     people.router,
     people_edits.router,
     search.router,
+    settling.router,
     report.router,
 )
 
@@ -34,7 +47,17 @@ def build_site(study: Study, publisher: Publisher, participant: str | None) -> F
     study.provenance()  # A missing study is refused here, before anything listens.
     if participant is not None:
         participant = study.table("social", wearer=participant)["wearer"].item()
+    routers = _FOR_ALL + (_FOR_PARTICIPANTS if participant else _FOR_RESEARCHERS)
+    return _site(routers, Shared(study, publisher, participant), publisher)
 
+
+def build_coders_site(study: Study, publisher: Publisher, name: str) -> FastAPI:
+    """It has no route in common with the others, and nothing that a `Visit` could be made from."""
+    seat = coder.Seat(study, publisher, study.codes.desk(name))
+    return _site((coder.router,), seat, publisher)
+
+
+def _site(routers: Iterable[APIRouter], shared: object, publisher: Publisher) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
@@ -50,8 +73,8 @@ def build_site(study: Study, publisher: Publisher, participant: str | None) -> F
         ),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    site.state.shared = Shared(study, publisher, participant)
-    for router in _FOR_ALL + (_FOR_PARTICIPANTS if participant else _FOR_RESEARCHERS):
+    site.state.shared = shared
+    for router in routers:
         site.include_router(router)
     # Windows may have registered scripts as plain text, which a browser will not run.
     mimetypes.add_type("text/javascript", ".js")
@@ -63,7 +86,8 @@ async def _explain(request: Request, error: Exception) -> Response:
     """A page for someone who followed a link, and the bare message for a script to show."""
     if isinstance(error, HTTPException):
         status = error.status_code
-        message = "There is nothing at this address." if status == 404 else error.detail
+        is_unexplained = error.detail == HTTPStatus.NOT_FOUND.phrase
+        message = "There is nothing at this address." if is_unexplained else error.detail
     elif isinstance(error, RequestValidationError):
         fault = error.errors()[0]
         status, message = 400, f"Check “{fault['loc'][-1]}”: {fault['msg']}."

@@ -19,6 +19,9 @@ def serve(
     participant: Annotated[
         str | None, Option(metavar="NAME", help="Show this wearer their own photos, and no more.")
     ] = None,
+    coder: Annotated[
+        str | None, Option(metavar="NAME", help="Let them code the drawn photos, and see no more.")
+    ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 0,
     browser: Annotated[bool, Option(help="Open the app in the browser.")] = True,
     models: ModelsOption = None,
@@ -30,6 +33,7 @@ def serve(
         study,
         models=models,
         participant=participant,
+        coder=coder,
         port=port,
         open_browser=browser,
         announce=typer.echo,

@@ -8,6 +8,7 @@ import polars as pl
 
 from dayprint import fields, sources
 from dayprint.coding.agreement import Agreement, agreement
+from dayprint.coding.answering import Answering
 from dayprint.coding.classifier import held_out_labels, learn
 from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.importing import ImportedCodes, import_codes
@@ -19,7 +20,6 @@ from dayprint.fields import ACTIVITY, FIELDS, Field
 from dayprint.store import Scheme, Store, Which
 from dayprint.vision.encoder import TextEncoder
 from dayprint.vision.labels import best_labels, embed_prompts
-from dayprint.workspace import Workspace
 
 _CHUNK = 4096
 
@@ -33,11 +33,8 @@ class Fit:
     """That of the labels which the classifier replaces, without anyone's corrections."""
 
 
-class Codes:
+class Codes(Answering):
     """No photo is read again: the stored embeddings are enough."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
 
     def use(self, vocabulary: str | Path | None, *, field: str = ACTIVITY.name) -> None:
         """Relabel with the labels of a vocabulary.

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import polars as pl
 
+from dayprint.coding.answers import coder_called
 from dayprint.coding.labels import codable, labels_of, probably_meant, spelled_as_known
 from dayprint.coding.sheets import Laid, Reading, lay_codes
 from dayprint.errors import InputError
 from dayprint.fields import Field, is_not_observed
 from dayprint.store import Store, Wearer, Which
-from dayprint.text import checked_name, counted, folded
+from dayprint.text import counted
 
 _MOST_NAMED = 10
 
@@ -44,7 +45,7 @@ def import_codes(
     dry_run: bool,
 ) -> ImportedCodes:
     """Only `field` is taken, if one is given. An empty cell leaves what the study has."""
-    coder = None if coder is None else _coder_called(store, coder)
+    coder = None if coder is None else coder_called(store, coder)
     known = codable(store)
     wanted = (
         (field,) if field else tuple(sorted(known.values(), key=lambda one: one.name != "activity"))
@@ -85,13 +86,6 @@ def import_codes(
         replaced=_counted_changes(pl.concat(replaced)),
         notes=notes + _about_the_rest(laid, codes, coder),
     )
-
-
-def _coder_called(store: Store, typed: str) -> str:
-    """Case and spacing do not count, or a slip of the finger would make a second coder."""
-    if not (name := checked_name(typed, "A coder's name")):
-        raise InputError("A coder's name cannot be empty.")
-    return next((one for one in store.answers.coders() if folded(one) == folded(name)), name)
 
 
 def _why_nothing_matches(path: Path, laid: Laid) -> str:

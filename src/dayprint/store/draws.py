@@ -53,6 +53,10 @@ class Draws(Part):
         asked = self._db.execute("SELECT * FROM questions ORDER BY photo, field").fetchall()
         return digest(State(self._db).draw_rates, asked, self.answers().rows())
 
+    def count(self) -> int:
+        """Of the questions."""
+        return int(self._db.value("SELECT count(*) FROM questions"))
+
     def drawable(self, wearer: Wearer) -> pl.DataFrame:
         """Each photo's `id`, `first_round` and `size`; and `round` and `turn`, if it was drawn."""
         theirs = (

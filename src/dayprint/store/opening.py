@@ -71,11 +71,17 @@ class Store:
 
 @contextmanager
 def open_store(
-    folder: Path, *, write: bool = False, lock: bool = False, create: bool = False
+    folder: Path,
+    *,
+    write: bool = False,
+    lock: bool = False,
+    create: bool = False,
+    answer: bool = False,
 ) -> Iterator[Store]:
     """Open the study in `folder`, and turn the faults of disk and database into plain messages.
 
     Without `write` the database cannot be changed, though `lock` still keeps writers out.
+    With `answer` it can be changed without the study's lock, which is for coders' answers alone.
     With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
     """
     _keep_polars_in_memory()
@@ -95,7 +101,7 @@ def open_store(
             database.migrate()
         elif is_outdated:
             _migrate_for_a_reader(database, folder)
-        if exists and not write:
+        if exists and not (write or answer):
             database.execute("PRAGMA query_only = ON")
         yield Store(folder, database)
 

@@ -55,6 +55,9 @@ class State(Part):
     draw_rates = _Stored[list[float]]("draw_rates", lambda x: x or [])
     """For each round of the random sample, the chance that a second of worn time had."""
 
+    labels_used = _Stored[dict[str, list[str]]]("labels_used", lambda x: x or {})
+    """By a digest of coder and field. In a large scheme, their order decides their keys."""
+
     published = _Stored[list[str] | None]("published", lambda x: x)
     """The names of the results that the tables and the report were last written from."""
     alias_seed = _Stored[str | None]("alias_seed", lambda x: x)

@@ -57,7 +57,9 @@ async function send(form, submitter) {
     reply = await post(address, { ...body, ...chosen, confirmed: true });
   }
   sessionStorage.setItem("done", reply.done);
-  if (reply.go) location.replace(reply.go);
+  // To this very page, a browser would only scroll.
+  const onward = new URL(reply.go ?? "", location);
+  if (onward.pathname + onward.search !== location.pathname + location.search) location.replace(onward);
   else location.reload();
   return true;
 }

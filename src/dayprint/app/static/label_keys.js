@@ -1,5 +1,6 @@
 // Choose a label by its key, by a click, or by some of its words after "/".
-// The panel that is showing then sends a "label" event, whose detail is { field, label }.
+// The panel that is showing then sends a "label" event, whose detail is { field, label, at }.
+// `at` is when the key was pressed, which may be well before the page hears of it.
 const buttons = (panel) => [...panel.querySelectorAll("li button")];
 const matches = (panel) => buttons(panel).filter((button) => !button.parentNode.hidden);
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -21,9 +22,9 @@ export function giveKey(panel, label) {
   panel.dataset.spare = panel.dataset.spare.slice(1);
 }
 
-function choose(panel, button) {
+function choose(panel, button, at) {
   endSearch(panel);
-  const detail = { field: panel.dataset.field, label: button.value };
+  const detail = { field: panel.dataset.field, label: button.value, at };
   panel.dispatchEvent(new CustomEvent("label", { bubbles: true, detail }));
 }
 
@@ -53,12 +54,12 @@ function endSearch(panel) {
 }
 
 /** Whether the key meant something. */
-function whileSearching(panel, key) {
+function whileSearching(panel, { key, timeStamp }) {
   const proposed = panel.querySelector(".proposed");
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   const found = matches(panel);
   if (step) propose(panel, found[found.indexOf(proposed) + step] ?? proposed);
-  else if (key === "Enter" && proposed) choose(panel, proposed);
+  else if (key === "Enter" && proposed) choose(panel, proposed, timeStamp);
   else if (key === "Escape") endSearch(panel);
   else return false;
   return true;
@@ -75,7 +76,7 @@ function whileCoding(panel, event) {
   const button = buttons(panel).find((one) => one.dataset.key === keyOf(event));
   if (event.key === "/") panel.querySelector("input").focus();
   else if (!button) return false;
-  else if (!event.repeat) choose(panel, button); // A key that is held down counts once.
+  else if (!event.repeat) choose(panel, button, event.timeStamp); // A held key counts once.
   return true;
 }
 
@@ -84,7 +85,7 @@ function listen(event) {
   const isShortcut = event.ctrlKey || event.altKey || event.metaKey;
   if (!panel || isShortcut || event.isComposing || document.querySelector("dialog[open]")) return;
   const isSearching = event.target === panel.querySelector("input");
-  if (isSearching ? whileSearching(panel, event.key) : whileCoding(panel, event)) {
+  if (isSearching ? whileSearching(panel, event) : whileCoding(panel, event)) {
     event.preventDefault();
     event.stopPropagation();
   }
@@ -103,7 +104,7 @@ document.addEventListener("mousedown", (event) => {
   if (event.target.closest(".label-keys li")) event.preventDefault();
 });
 
-document.addEventListener("click", ({ target, detail: clicks }) => {
+document.addEventListener("click", ({ target, detail: clicks, timeStamp }) => {
   const button = target.closest(".label-keys li button");
-  if (button && clicks < 2) choose(button.closest(".label-keys"), button);
+  if (button && clicks < 2) choose(button.closest(".label-keys"), button, timeStamp);
 });

@@ -7,7 +7,7 @@ export async function request(address, options) {
   const response = await fetch(address, options).catch(() => {
     throw new Error("dayprint does not answer. Is `dayprint serve` still running?");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response;
 }
 
