@@ -134,7 +134,7 @@ def _save(store: Store, wearer: Wearer, codes: pl.DataFrame, coder: str | None) 
     else:
         for (name,), part in codes.partition_by("field", as_dict=True).items():
             store.labels.correct(part.select("id", pl.col("label").alias(str(name))))
-    store.wearers.touch_results(wearer)
+        store.wearers.touch_results(wearer)
 
 
 def _counted_changes(replaced: pl.DataFrame) -> pl.DataFrame:
