@@ -13,6 +13,7 @@ from dayprint.fields import Field
 from dayprint.stages.analyse.estimates import study_spelling, with_predictions
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.read import read_timeline
+from dayprint.stages.read.meanings import with_coarse_answers
 from dayprint.store import SETTLED, Store, Wearer, Which
 from dayprint.text import counted, folded
 from dayprint.timeline import worn_days
@@ -91,7 +92,7 @@ def _answers(
     each = [store.answers.of(one).with_columns(wearer=pl.lit(one.name)) for one in wearers]
     if not each:
         raise InputError("The study has no wearer yet.")
-    answers = pl.concat(each).filter(field=field.name)
+    answers = with_coarse_answers(pl.concat(each), store.state.fields).filter(field=field.name)
     known = {folded(name): name for name in store.answers.coders()}
     if unknown := [name for name in coders if folded(name) not in known]:
         others = f"The coders are {', '.join(known.values())}." if known else "There is none yet."
@@ -109,7 +110,8 @@ def _photos(
     embedded = store.photos.read(wearer, Which.EMBEDDED, "id")["id"]
     is_coded = pl.col("id").is_in(ids.implode()) | (corrected.is_not_null() & with_corrected)
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
-    coded = with_meals_named(timeline, seen, settings).filter("usable", is_coded)
+    coded = with_meals_named(timeline, seen, settings, store.state.fields)
+    coded = coded.filter("usable", is_coded)
     photos = with_predictions(store, wearer, coded, field.name).with_columns(
         model="predicted",
         corrected=coded.select(corrected).to_series(),
