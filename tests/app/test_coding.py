@@ -105,6 +105,14 @@ def test_two_coders_take_a_sample_to_an_estimate(serve, enter, press, browser, s
     page.get_by_role("link", name="Settled (2)").click()
     expect(page.get_by_role("button", name="Undo")).to_have_count(2)
 
+    page.get_by_role("link", name="by label").click()
+    expect(page.locator("h2.section")).to_have_text(
+        ["Bo against Ann", "The model against the answers"]
+    )
+    expect(page.locator("tbody tr").first).to_contain_text(f"reading {len(keys)}90%100%")
+    page.get_by_role("link", name="Bo", exact=True).click()
+    expect(page.locator("h2.section")).to_have_text(["The model against Bo"])
+
     page.get_by_role("link", name="Report", exact=True).click()
     expect(page.locator("body")).to_contain_text("were coded by 2 coders")
     published = pl.read_csv(study.folder / "tables" / "estimates.csv")

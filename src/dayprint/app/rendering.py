@@ -59,6 +59,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "counted": words.count,
         "number": words.number,
+        "percent": words.percent,
         "date": date_in_words,
         "moment": moment_in_words,
         "offset": offset_in_words,

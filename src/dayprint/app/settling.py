@@ -56,6 +56,19 @@ def coding(
     )
 
 
+@router.get("/agreement")
+def agreement(visit: Visiting, field: str, coder: str | None = None) -> HTMLResponse:
+    """Apart from the disagreements, since it reads every coded wearer's whole record."""
+    codes = visit.study.codes
+    return visit.render(
+        "agreement.html",
+        field=field,
+        coder=coder,
+        coders=codes.answers(field=field)["coder"].drop_nulls().unique().sort().to_list(),
+        found=codes.agreement(field=field, coders=coder or ()),
+    )
+
+
 @router.post("/settle")
 def settle(visit: Visiting, asked: Settling) -> Reply:
     visit.study.codes.settle(asked.key, asked.label, field=asked.field)

@@ -69,7 +69,7 @@ class Visit:
         self.publisher.changed()
         return {"done": message} | ({"go": go} if go else {})
 
-    def link(self, page: str, **query: Any) -> str:
+    def link(self, page: str, /, **query: Any) -> str:
         """A relative address that stays with this wearer."""
         given = {name: v for name, v in ({"wearer": self.chosen} | query).items() if v is not None}
         return f"{page}?{urlencode(given)}" if given else page

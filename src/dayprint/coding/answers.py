@@ -47,7 +47,7 @@ def give_answer(store: Store, key: str, field: Field, coder: str, typed: str | N
         known = [*store.answers.labels_given(photo, field.name), *choices(store, field)]
         label = spelled_as_known([typed], known).get(typed)
         if label is None:
-            meant = typed.strip() and probably_meant(typed, known)
+            meant = probably_meant(typed, known)
             hint = f" Is it {meant!r}?" if meant else ""
             raise InputError(f"{typed!r} is not among the labels for {field.name}.{hint}")
     save_answer(store, photo, field.name, coder, label)

@@ -30,8 +30,12 @@ def field_called(store: Store, typed: str, *, may_be_new: bool = False) -> Field
 
 def labels_of(store: Store, field: Field) -> list[str]:
     """Those of its scheme, in order. Without one: dayprint's for photos, and then the tables'."""
-    if declared := store.state.declared_labels.get(field.name):
-        return declared
+    scheme = store.state.schemes.get(field.name)
+    # A classifier knows only the labels that were given so far. The next coder has them all.
+    if scheme and not (
+        scheme["origin"] == "classifier" and {*field.known, OTHER}.issuperset(scheme["labels"])
+    ):
+        return list(scheme["labels"])
     of_tables = set(sources.unify_labels(store.labels.of_tables(field), field.name).values())
     ours = list(field.known) if store.photos.any_file() or not of_tables else []
     if ours and field is fields.ACTIVITY:
@@ -50,7 +54,7 @@ def probably_meant(typed: str, known: Iterable[str]) -> str | None:
     """The label of which this looks like a slip. Few slips are in the first letter or a number."""
 
     def fixed_parts(key: str) -> list[str]:
-        return [key[0], *re.findall(r"\d+", key)]
+        return [key[:1], *re.findall(r"\d+", key)]
 
     key, by_key = sources.label_key(typed), {sources.label_key(label): label for label in known}
     alike = [other for other in by_key if fixed_parts(other) == fixed_parts(key)]
