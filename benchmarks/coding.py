@@ -31,6 +31,15 @@ STOPWATCH = """() => {
   const note = () => waits.push(performance.now() - pressed);
   new MutationObserver(note).observe(document.querySelector("#around"), { childList: true });
 }"""
+ANSWER = """async (times) => {
+  let { task } = await (await fetch("task")).json();
+  for (; times; times--) {
+    const body = JSON.stringify({ key: task.key, field: "activity", label: "working" });
+    const headers = { "Content-Type": "application/json" };
+    await fetch("answer", { method: "POST", headers, body });
+    ({ task } = await (await fetch(`task?key=${task.key}`)).json());
+  }
+}"""
 
 
 @contextmanager
@@ -56,10 +65,10 @@ def prepare(study, drawn):
         write_thumbnail(study.folder, key, jpeg.getvalue())
 
 
-def server_cost(action):
+def server_cost(action, times=1):
     began = time.process_time()
     action()
-    return f"{1000 * (time.process_time() - began):,.0f}"
+    return f"{1000 * (time.process_time() - began) / times:,.0f}"
 
 
 def measure(study, page):
@@ -73,13 +82,13 @@ def measure(study, page):
         page.goto(url)
         page.wait_for_selector("#photo img")
         page.evaluate(STOPWATCH)
-        began = time.process_time()
-        code()
-        cpu = 1000 * (time.process_time() - began) / KEYSTROKES
+        in_all = server_cost(code, KEYSTROKES)
         median, slow = np.percentile(page.evaluate("waits"), [50, 95])
+        waited_for = server_cost(lambda: page.evaluate(ANSWER, KEYSTROKES), KEYSTROKES)
     yield "From key to next photo: median", f"{median:,.0f}"
     yield "The same: 95th percentile", f"{slow:,.0f}"
-    yield "CPU for each key, with fetching ahead", f"{cpu:,.0f}"
+    yield "CPU to save an answer and name the next photo", waited_for
+    yield "The same, with the thumbnails fetched ahead", in_all
     yield "CPU to open a coder's desk", server_cost(lambda: Study(study.folder).codes.desk("first"))
     with serving(study) as url:
         page.goto(url)

@@ -4,7 +4,7 @@ import { giveKey, markLabel } from "./label_keys.js";
 import { request, say } from "./server.js";
 
 const PATIENCE_MS = 500;
-const QUIET_MS = 50;
+const QUIET_MS = 40;
 const NOT_FOUND = 404;
 const part = (selector) => document.querySelector(selector);
 const panels = [...document.querySelectorAll(".label-keys")];
