@@ -75,15 +75,7 @@ def test_the_round_trip_through_the_command(rows, tmp_path):
     blank.with_columns(activity=TRUTH).write_csv(sheet)
     dayprint("codes", "import", sheet, "--coder", "kim", *at)
     found = pl.read_csv(rows.folder / "tables/estimates.csv")
-    assert found.columns[:7] == [
-        "group",
-        "kind",
-        "label",
-        "minutes_model",
-        "minutes",
-        "low",
-        "high",
-    ]
+    assert ",".join(found.columns[:7]) == "group,kind,label,minutes_model,minutes,low,high"
     assert found["group"].count() == 0
     assert found.select("label", "minutes_model").rows() == [
         ("TV", 60),
@@ -103,7 +95,7 @@ def test_a_sheet_replaces_no_file_and_can_be_written_again(rows, tmp_path):
         rows.codes.sample(30, out=tmp_path / "sheet.csv")
     more = rows.codes.sample(20)
     assert rows.codes.sample(0).equals(pl.concat([first, more]))
-    assert rows.codes.sample(5000).height == 4 * 361 - 50
+    assert rows.codes.sample(10**30).height == 4 * 361 - 50
     with pytest.raises(InputError, match="Every photo is in the sample"):
         rows.codes.sample(1)
 
@@ -252,7 +244,7 @@ def test_agreement_of_two_coders_and_of_each_with_the_model(rows, code):
         rows.codes.agreement(coders="max")
 
 
-def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code):
+def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code, tmp_path):
     """Each day has a code of its own, which only a classifier that met that day can give."""
     study = Study(study.folder, publish_changes=False)
     study.run(settings={"valid_hours": 0.01, "reading": "photo"})
@@ -263,6 +255,11 @@ def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code):
     assert study.codes.agreement().accuracy == 0
     assert study.table("samples")["kappa_model"].item() < 0
     assert "cross-fitted" in report(study)
+
+    (tmp_path / "days.csv").write_text("activity,label\nfirst 2,a\nfirst 3,b\nsecond 2,c\n")
+    study.codes.use(tmp_path / "days.csv", field="coarse")
+    assert study.codes.agreement(field="coarse").accuracy == 0
+    assert study.table("samples")["drawn"].to_list() == [15, 15]
 
     before = study.table("estimates")
     assert before["minutes"].sum() == pytest.approx(before["minutes_model"].sum())
