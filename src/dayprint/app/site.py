@@ -14,6 +14,8 @@ from starlette.exceptions import HTTPException
 from dayprint import Study
 from dayprint.app import (
     coder,
+    corrections,
+    day_coding,
     days,
     patterns,
     people,
@@ -32,7 +34,8 @@ from dayprint.errors import DayprintError, InputError
 _FOR_ALL = (days.router, photos.router, photo_edits.forgetting)
 _FOR_PARTICIPANTS = (photo_edits.signing,)
 _FOR_RESEARCHERS = (
-    photo_edits.correcting,
+    corrections.router,
+    day_coding.router,
     patterns.router,
     people.router,
     people_edits.router,

@@ -31,6 +31,8 @@ class Wearer:
     assigned: str | None = None
     """What the stored people rest on; None if photos have changed since."""
     signed_off: str | None = None
+    corrections: int = 0
+    """How many of the revisions changed nothing but corrections."""
 
     def timed(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Add the wall-clock `time` and the `utc_offset` to rows that have the CLOCK columns."""
@@ -44,7 +46,7 @@ class Wearers(Part):
     def all(self) -> list[Wearer]:
         rows = self._db.execute(
             "SELECT name, zone, clock, design, id, revision, people_issued, read, assigned, "
-            "signed_off FROM wearers ORDER BY name"
+            "signed_off, corrections FROM wearers ORDER BY name"
         )
         return [
             Wearer(name, Clock.from_record(zone, json.loads(clock)), _design(design), *rest)
