@@ -170,6 +170,7 @@ def test_keys_that_come_before_their_photo_code_nothing(enter, study):
     code(page, keys[2], "cooking")
     code(page, keys[3], "cooking")
     at(page, keys[1])  # What was passed over comes round again.
+    expect(page.locator("#count")).to_have_text("3 of 4 coded, 1 passed over")
     assert given(study, "Ann") == {keys[0]: "reading", keys[2]: "cooking", keys[3]: "cooking"}
 
 

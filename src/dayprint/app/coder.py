@@ -67,7 +67,13 @@ def task(
         number = next(iter(_uncoded_after(uncoded, here)), None)
     if uncoded.is_empty() and seat.publisher.behind:
         seat.publisher.changed()
-    reply = {"total": total, "coded": total - len(uncoded), "labels": digest(plan.labels)}
+    reached = questions.select(pl.col("number").filter(pl.col("label").is_not_null()).max()).item()
+    reply = {
+        "total": total,
+        "coded": total - len(uncoded),
+        "passed": (uncoded < (reached or 0)).sum(),
+        "labels": digest(plan.labels),
+    }
     if number is None:
         return reply | {"task": None}
     upcoming = _uncoded_after(uncoded, number).head(FETCHED_AHEAD)

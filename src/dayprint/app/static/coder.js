@@ -40,9 +40,10 @@ function ask(name) {
   }
 }
 
-function showProgress({ coded, total }) {
+function showProgress({ coded, total, passed }) {
   Object.assign(part("progress"), { max: total, value: coded });
-  part("#count").textContent = `${coded.toLocaleString("en")} of ${total.toLocaleString("en")} coded`;
+  const count = `${coded.toLocaleString("en")} of ${total.toLocaleString("en")} coded`;
+  part("#count").textContent = passed ? `${count}, ${passed} passed over` : count;
   part("#number").max = total;
   part("#finished h1").textContent = total ? "Every photo is coded" : "No photo is left to code";
 }
