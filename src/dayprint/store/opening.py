@@ -78,12 +78,14 @@ def open_store(
     write: bool = False,
     lock: bool = False,
     create: bool = False,
+    answer: bool = False,
     has_lock: bool = False,
     patience: float = 0,
 ) -> Iterator[Store]:
     """Open the study in `folder`, and turn the faults of disk and database into plain messages.
 
     Without `write` the database cannot be changed, though `lock` still keeps writers out.
+    With `answer` it can be changed without the study's lock, which is for coders' answers alone.
     With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
     A writer `has_lock` while another thread of its process keeps other processes out.
     `patience` is the seconds to wait for another process's lock.
@@ -108,7 +110,7 @@ def open_store(
             database.migrate()
         elif is_outdated:
             _migrate_for_a_reader(database, folder)
-        if exists and not write:
+        if exists and not (write or answer):
             database.execute("PRAGMA query_only = ON")
         yield Store(folder, database)
 

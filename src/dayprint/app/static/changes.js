@@ -66,7 +66,9 @@ async function send(form, submitter) {
 export function showAfresh(reply, form) {
   if (!reply.go) keepTyped(form);
   sessionStorage.setItem("done", reply.done);
-  if (reply.go) location.replace(reply.go);
+  // To this very page, a browser would only scroll.
+  const onward = new URL(reply.go ?? "", location);
+  if (onward.pathname + onward.search !== location.pathname + location.search) location.replace(onward);
   else location.reload();
 }
 
