@@ -133,7 +133,8 @@ def run(size):
 
 
 if __name__ == "__main__":
-    publisher.QUIET_SECONDS = 3600  # Writing in the background would be charged to some page.
+    # Writing in the background would be charged to some page.
+    publisher.QUIET_SECONDS = publisher.LONG_PAUSE_SECONDS = 3600
     first, *others = map(run, sys.argv[1:] or SIZES)
     with pl.Config(tbl_formatting="ASCII_MARKDOWN", tbl_rows=-1, fmt_str_lengths=50):
         print(first.with_columns(other.to_series(1) for other in others))

@@ -37,6 +37,7 @@ def answered(page, key, words):
 def no_writing_in_the_background(monkeypatch):
     """A server that a test has left behind would lock out the one that stands for a restart."""
     monkeypatch.setattr(publisher, "QUIET_SECONDS", 3600)
+    monkeypatch.setattr(publisher, "LONG_PAUSE_SECONDS", 3600)
 
 
 @pytest.fixture

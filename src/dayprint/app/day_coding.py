@@ -47,6 +47,7 @@ def code_day(visit: Visiting, asked: Keystroke) -> Reply:
         return corrections.ask_to_replace(earlier)
     if "ask" in reply:
         return reply
+    visit.publisher.changed(more_to_come=True)  # An analysis would slow the next keys down.
     day = visit.study.corrections.day(asked.day, wearer=visit.wearer)
     grouped = grouping.in_pages(grouping.in_groups(day, "event"))
     on_the_page = grouped.filter(_between(*asked.page))

@@ -1,6 +1,7 @@
 """Pictures and their details, by key alone: no address ever names a file."""
 
 import io
+from functools import partial
 from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -43,17 +44,18 @@ def enlarged(study: Study, key: str) -> Response:
 @router.get("/details")
 def details(visit: Visiting, key: str) -> HTMLResponse:
     """The inside of the larger view."""
-    days = visit.recent("photos").select("key", "day").filter(key=key)["day"]
+    recent = partial(visit.recent, quietly=True)
+    days = recent("photos").select("key", "day").filter(key=key)["day"]
     if days.is_empty():
         raise InputError("This photo is no longer in the study.")
     found = visit.study.corrections.day(days[0], wearer=visit.wearer).photos.filter(key=key)
     photo = found.row(0, named=True)
-    faces = visit.recent("faces").filter(key=key)
+    faces = recent("faces").filter(key=key)
     return visit.render(
         "details.html",
         photo=photo,
-        people=visit.recent("people").join(faces, "person", "semi").to_dicts(),
-        pattern=visit.recent("patterns").join(found, "pattern", "semi")["name"].first(),
+        people=recent("people").join(faces, "person", "semi").to_dicts(),
+        pattern=recent("patterns").join(found, "pattern", "semi")["name"].first(),
     )
 
 

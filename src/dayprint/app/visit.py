@@ -77,6 +77,8 @@ class Visit:
         table = self.study.table(name, wearer=self.wearer, wait=False)
         if not (quietly or self.study.is_analysed(wearer=self.wearer)):
             self.is_behind = True
+            if self.publisher.behind:  # Whoever was coding a day has gone on to something else.
+                self.publisher.changed()
         return table
 
     def done(self, message: str, go: str | None = None) -> Reply:
