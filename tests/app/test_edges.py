@@ -146,3 +146,11 @@ def test_people_are_found_by_parts_of_their_names(typed, listed, meant):
 def test_a_name_that_two_share_is_not_guessed():
     with pytest.raises(InputError, match=r"José García \(P001\), Ana García \(P004\)"):
         person_meant(PEOPLE, "García")
+
+
+def test_forgetting_a_persons_last_photo_leads_to_the_others(enter, press, basic_study):
+    page = enter(basic_study, "person?person=P002")
+    page.locator(".tile img").click()
+    page.locator("#viewer").get_by_role("button", name="Forget…").click()
+    press("Forget for good", "Forgot 1 photo")
+    expect(page.locator(".person h2")).to_have_text(["P001"])

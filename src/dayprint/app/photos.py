@@ -1,8 +1,8 @@
 """Pictures and their details, by key alone: no address ever names a file."""
 
 import io
-from functools import partial
 from contextlib import suppress
+from functools import partial
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
