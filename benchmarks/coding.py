@@ -21,7 +21,7 @@ from dayprint.app import publisher
 from dayprint.app.server import Server
 from dayprint.store.folder import write_thumbnail
 
-SIZES = ("7,115000,400", "1,100000,2000")
+SIZES = ("1,100000,400",)
 KEYSTROKES = 60
 LOOKING_MS = 400
 # From the key's press to the frame that shows the next photo, by the browser's own clock.
