@@ -10,9 +10,10 @@ import polars as pl
 import scipy
 
 from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE
-from dayprint.routines.arrays import Floats, Ints, unit
+from dayprint.routines.arrays import Floats, Ints
 from dayprint.routines.observed.observations import WEIGHT_A_MINUTE
 from dayprint.routines.words import NO_OBJECTS
+from dayprint.vectors import unit
 
 MOST_LABELS = 1000
 """Per kind. Rarer labels than these, as in a free-text diary, are like nothing else."""

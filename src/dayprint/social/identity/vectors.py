@@ -37,11 +37,6 @@ def read_descriptors(stored: NDArray[Any], calibration: Calibration) -> Descript
     return Descriptors(face, outfit, lengths / clearest)
 
 
-def unit(vectors: NDArray[Any]) -> Floats:
-    floats = np.asarray(vectors, np.float32)
-    return floats / _lengths(floats)[:, None]
-
-
 def row_dots(these: Floats, those: Floats) -> Floats:
     """The dot product of each row with its counterpart: between unit vectors, their cosine."""
     return np.asarray(np.einsum("ij,ij->i", these, those))
