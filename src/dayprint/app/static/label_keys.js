@@ -51,6 +51,7 @@ function endSearch(panel) {
   box.blur();
   if (box.value) filter(panel, (box.value = ""));
   propose(panel, null);
+  panel.querySelector("ul").scrollTop = 0; // The labels that have keys come first.
 }
 
 /** Whether the key meant something. */
