@@ -1,10 +1,11 @@
-"""Put the pages together, for a researcher or for one participant."""
+"""Put the pages together, for a researcher, a participant or a coder."""
 
 import mimetypes
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
+from http import HTTPStatus
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
@@ -12,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from dayprint import Study
 from dayprint.app import (
+    coder,
     corrections,
     day_coding,
     days,
@@ -22,6 +24,7 @@ from dayprint.app import (
     photos,
     report,
     search,
+    settling,
 )
 from dayprint.app.publisher import Publisher
 from dayprint.app.rendering import render
@@ -37,6 +40,7 @@ _FOR_RESEARCHERS = (
     people.router,
     people_edits.router,
     search.router,
+    settling.router,
     report.router,
 )
 
@@ -46,7 +50,17 @@ def build_site(study: Study, publisher: Publisher, participant: str | None) -> F
     study.provenance()  # A missing study is refused here, before anything listens.
     if participant is not None:
         participant = study.table("social", wearer=participant)["wearer"].item()
+    routers = _FOR_ALL + (_FOR_PARTICIPANTS if participant else _FOR_RESEARCHERS)
+    return _site(routers, Shared(study, publisher, participant), publisher)
 
+
+def build_coders_site(study: Study, publisher: Publisher, name: str) -> FastAPI:
+    """It has no route in common with the others, and nothing that a `Visit` could be made from."""
+    seat = coder.Seat(study, publisher, study.codes.desk(name))
+    return _site((coder.router,), seat, publisher)
+
+
+def _site(routers: Iterable[APIRouter], shared: object, publisher: Publisher) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
@@ -62,8 +76,8 @@ def build_site(study: Study, publisher: Publisher, participant: str | None) -> F
         ),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    site.state.shared = Shared(study, publisher, participant)
-    for router in _FOR_ALL + (_FOR_PARTICIPANTS if participant else _FOR_RESEARCHERS):
+    site.state.shared = shared
+    for router in routers:
         site.include_router(router)
     # Windows may have registered scripts as plain text, which a browser will not run.
     mimetypes.add_type("text/javascript", ".js")
@@ -75,7 +89,8 @@ async def _explain(request: Request, error: Exception) -> Response:
     """A page for someone who followed a link, and the bare message for a script to show."""
     if isinstance(error, HTTPException):
         status = error.status_code
-        message = "There is nothing at this address." if status == 404 else error.detail
+        is_unexplained = error.detail == HTTPStatus.NOT_FOUND.phrase
+        message = "There is nothing at this address." if is_unexplained else error.detail
     elif isinstance(error, RequestValidationError):
         fault = error.errors()[0]
         status, message = 400, f"Check “{fault['loc'][-1]}”: {fault['msg']}."

@@ -60,7 +60,9 @@ async function send(form, submitter) {
   const reply = await change(address, fields(form, submitter), "danger" in form.dataset);
   if (!reply) return false;
   sessionStorage.setItem("done", reply.done);
-  if (reply.go) location.replace(reply.go);
+  // To this very page, a browser would only scroll.
+  const onward = new URL(reply.go ?? "", location);
+  if (onward.pathname + onward.search !== location.pathname + location.search) location.replace(onward);
   else location.reload();
   return true;
 }
