@@ -1,18 +1,29 @@
 """Array types, and small steps from frames to arrays."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
 
-def unit(vectors: Floats) -> Floats:
-    """Scale each row to length 1. A row of zeros stays as it is."""
-    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
-    return scaled
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For many small products of matrices, between which NumPy's threads would only spin."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def number_groups(frame: pl.DataFrame, *keys: pl.Expr | str) -> Ints:

@@ -4,10 +4,11 @@ import numpy as np
 import polars as pl
 
 from dayprint.fields import Fields
-from dayprint.routines.arrays import Floats, unit
+from dayprint.routines.arrays import Floats
 from dayprint.routines.observed.episodes import best_cuts
 from dayprint.routines.observed.observations import summarise
 from dayprint.timeline import in_utc, with_edges
+from dayprint.vectors import unit
 
 # Both were chosen on the morning of one real day. docs/benchmarks/routines.md scores its afternoon.
 CUT_PENALTY = 0.85

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.routines.arrays import Floats, Ints, unit
+from dayprint.routines.arrays import Floats, Ints
 from dayprint.routines.observed.mixes import LabelMixes
 from dayprint.routines.settings import RoutineSettings
+from dayprint.vectors import unit
 
 SceneProbabilities = Callable[[pl.Series], Floats]
 """From photo ids to a row each of probabilities over the scenes."""

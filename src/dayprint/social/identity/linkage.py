@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dayprint.social.identity.vectors import Clusters, Floats, Rows, row_dots, unit
+from dayprint.social.identity.vectors import Clusters, Floats, Rows, row_dots
+from dayprint.vectors import unit
 
 _RECONSIDERINGS = 2
 
