@@ -31,6 +31,7 @@ from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles
 
 _FRAMES_KEPT = 32
+_ANALYSIS_SECONDS = 30
 _TIMELINE = "the timeline, which is no table"
 
 
@@ -72,6 +73,18 @@ class Workspace:
             with store.transaction():
                 yield store
             self.follow(store)
+
+    @contextmanager
+    def answering(self) -> Iterator[Store]:
+        """One transaction for answers, which need not wait while others label or publish."""
+        if not self.publish_changes:
+            with open_store(self.folder, answer=True) as store, store.transaction():
+                # A scrub puts a copy in the database's place, and the answer would be lost.
+                if not store.state.is_scrub_due:
+                    yield store
+                    return
+        with self.editing() as store:
+            yield store
 
     @contextmanager
     def correcting(self) -> Iterator[Store]:
@@ -134,12 +147,15 @@ class Workspace:
         places = places if wait else [before_corrections(place) for place in places]
         if all(place.exists() for place in places):
             return places, fields
+        # An app that is analysing its corrections will soon be done, and is worth waiting for.
+        lacks_only_corrections = all(before_corrections(place).exists() for place in places)
+        patience = _ANALYSIS_SECONDS if lacks_only_corrections else 0
         try:
             with (
                 self.lock,
                 self._changing,
                 plain_memory_faults(),
-                open_store(self.folder, lock=True) as store,
+                open_store(self.folder, lock=True, patience=patience) as store,
                 self._analysing(),
             ):
                 refresh(store, self.progress)

@@ -8,6 +8,7 @@ import polars as pl
 
 from dayprint import fields, sources
 from dayprint.coding.agreement import Agreement, between_coders, with_the_model
+from dayprint.coding.answering import Answering
 from dayprint.coding.classifier import Fit, cross_fit, learn, lessons, score
 from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.importing import ImportedCodes, import_codes
@@ -17,14 +18,10 @@ from dayprint.coding.schemes import SchemeInUse, drop_scheme, relabel, use_schem
 from dayprint.coding.sheets import Reading
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY
-from dayprint.workspace import Workspace
 
 
-class Codes:
+class Codes(Answering):
     """No photo is read again: the stored embeddings are enough."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
 
     def use(
         self,

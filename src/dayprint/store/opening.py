@@ -78,18 +78,25 @@ def open_store(
     write: bool = False,
     lock: bool = False,
     create: bool = False,
+    answer: bool = False,
     has_lock: bool = False,
+    patience: float = 0,
 ) -> Iterator[Store]:
     """Open the study in `folder`, and turn the faults of disk and database into plain messages.
 
     Without `write` the database cannot be changed, though `lock` still keeps writers out.
+    With `answer` it can be changed without the study's lock, which is for coders' answers alone.
     With `create`, a missing study is made for a writer, and is imagined in memory for a reader.
     A writer `has_lock` while another thread of its process keeps other processes out.
+    `patience` is the seconds to wait for another process's lock.
     """
     _keep_polars_in_memory()
     exists = is_study(folder)
     if not exists and not create:
-        raise InputError(f"There is no study in {folder}. Make one with `dayprint run`.")
+        raise InputError(
+            f"There is no study in {folder}. Make one with `dayprint run`.",
+            plain="The study's folder is gone, or out of reach.",
+        )
     with _plain_faults(folder), ExitStack() as stack:
         if write and not exists:
             stack.enter_context(files.new_study(folder))
@@ -98,12 +105,12 @@ def open_store(
         database.prepare()
         is_outdated = database.is_outdated()
         if (write or lock) and not has_lock:
-            stack.enter_context(_only_writer(folder))
+            stack.enter_context(_only_writer(folder, patience))
         if is_outdated and (write or lock or not exists):
             database.migrate()
         elif is_outdated:
             _migrate_for_a_reader(database, folder)
-        if exists and not write:
+        if exists and not (write or answer):
             database.execute("PRAGMA query_only = ON")
         yield Store(folder, database)
 
@@ -139,7 +146,8 @@ def _only_writer(folder: Path, patience: float = 0) -> Iterator[None]:
         held = filelock.FileLock(folder / files.LOCK).acquire(timeout=patience)
     except filelock.Timeout:
         raise BusyError(
-            f"Another dayprint is writing to {folder}. Try again when it has finished."
+            f"Another dayprint is writing to {folder}. Try again when it has finished.",
+            plain="Another dayprint is writing to the study. Try again when it has finished.",
         ) from None
     with held:
         yield
@@ -147,17 +155,23 @@ def _only_writer(folder: Path, patience: float = 0) -> Iterator[None]:
 
 @contextmanager
 def _plain_faults(folder: Path) -> Iterator[None]:
-    safe = "What the study held before is kept; run the same command again once that is put right."
+    def fault(cause: str) -> DayprintError:
+        safe = f"{cause}. What the study held before is kept;"
+        return DayprintError(
+            f"{safe} run the same command again once that is put right.",
+            plain=f"{safe} try again once that is put right.",
+        )
+
     try:
         yield
     except sqlite3.OperationalError as error:
         if error.sqlite_errorname == "SQLITE_ERROR":  # Our own SQL is at fault, not the disk.
             raise
-        raise DayprintError(f"Cannot use the study in {folder}: {error}. {safe}") from error
+        raise fault(f"Cannot use the study in {folder}: {error}") from error
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
             raise
         raise InputError(f"{folder / files.DATABASE} is damaged: {error}.") from error
     except OSError as error:
         where = error.filename2 or error.filename or folder  # Of a move or a copy, the target.
-        raise DayprintError(f"Cannot use {where}: {error.strerror or error}. {safe}") from error
+        raise fault(f"Cannot use {where}: {error.strerror or error}") from error
