@@ -12,6 +12,7 @@ from dayprint.simulation import demo_cohort
 from dayprint.stages.read import read_days, read_photos
 from dayprint.stages.read.events import event_fields
 from dayprint.store import Source, Wearer, open_store
+from dayprint.store.folder import write_thumbnail
 from dayprint.vision.recipe import Recipe
 from dayprint.vision.weights import MODEL_FILES
 
@@ -25,7 +26,7 @@ def make_study(folder, wearers=7, photos=115_000, people=60, files=None):
     """`photos` in all, and `people` for each wearer. A quarter of the photos have a face.
 
     With `files`, a folder, it gets a subfolder per wearer with a tiny file for each photo, which a
-    run then finds already known.
+    run then finds already known, and the study gets an empty thumbnail for each photo and face.
     """
     lives = demo_cohort().partition_by("wearer")
     with open_store(Path(folder), write=True, create=True) as store, store.transaction():
@@ -45,6 +46,9 @@ def make_study(folder, wearers=7, photos=115_000, people=60, files=None):
                     store.embeddings.add(id_, embedding, bytes(576))
             for face in _faces(rows.filter(faces=1), people, random).iter_rows(named=True):
                 store.faces.replace(face["id"], face["key"], [face])
+            if files:
+                for key in (*rows["key"], *store.faces.read(wearer)["face"]):
+                    write_thumbnail(store.folder, key, b"")
         _read_as_simulated(store)
     study = Study(folder)
     study.publish()

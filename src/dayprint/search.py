@@ -3,7 +3,7 @@
 import datetime as dt
 import io
 import secrets
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dayprint.errors import InputError, UnreadablePhotoError
+from dayprint.fields import Fields
 from dayprint.pictures import decode
 from dayprint.stages.analyse import is_same_but_for_corrections, read_table
 from dayprint.store import Store, Wearer, Which
@@ -115,20 +116,24 @@ class Search:
             return list(filter(None, loaded))
         with self._workspace.lock:
             places, fields = self._workspace.current(wearer, wait=wait)
-            for place in places:
-                if place not in self._indexes:
-                    self._indexes[place] = self._index(place, read_table([place], "photos", fields))
+            new = [place for place in places if place not in self._indexes]
+            with (
+                self._workspace.reading() as store,
+                store.side_by_side(partial(self._index, fields=fields), new) as indexes,
+            ):
+                made = dict(zip(new, indexes, strict=True))
+            self._indexes |= made
             self._indexes = {place: one for place, one in self._indexes.items() if place.exists()}
             return [self._indexes[place] for place in places]
 
-    def _index(self, place: Path, photos: pl.DataFrame) -> _Index:
+    def _index(self, store: Store, place: Path, fields: Fields) -> _Index:
         """Corrections leave the embeddings as they are."""
+        photos = read_table([place], "photos", fields)
         for earlier, index in self._indexes.items():
             if is_same_but_for_corrections(place, earlier):
                 rows = index.photos.select("key", "row", "scale")
                 return _Index(photos.join(rows, "key", maintain_order="left"), index.matrix)
-        with self._workspace.reading() as store:
-            return _load(store, photos)
+        return _load(store, photos)
 
 
 def in_order(photos: pl.DataFrame, limit: int) -> pl.DataFrame:
@@ -158,12 +163,15 @@ def photo_filter(
 
 def _load(store: Store, photos: pl.DataFrame) -> _Index:
     wearer = store.wearers.one(photos["wearer"][0]) if photos.height else Wearer("")
-    ids = store.photos.read(wearer, Which.EMBEDDED, "id", "key").sort("id")
-    matrix, scales = np.empty((ids.height, 768), np.int8), np.empty(ids.height, np.float32)
-    for start in range(0, ids.height, 16 * _CHUNK):
-        part = slice(start, start + 16 * _CHUNK)
-        vectors = store.embeddings.read(ids["id"][part])
+    stored = store.photos.read(wearer, Which.FILES_IN_STUDY, "id", "key")
+    matrix, scales = np.empty((stored.height, 768), np.int8), np.empty(stored.height, np.float32)
+    ids: list[int] = []
+    for found, vectors in store.embeddings.in_parts(stored["id"].to_list()):
+        part = slice(len(ids), len(ids) + len(found))
         scales[part] = np.abs(vectors).max(axis=1) / 127
-        matrix[part] = np.rint(vectors / scales[part, None])
-    rows = ids.select("key").with_row_index("row").with_columns(scale=pl.Series(scales))
-    return _Index(photos.join(rows, "key", maintain_order="left"), matrix)
+        vectors /= scales[part, None]
+        matrix[part] = np.rint(vectors, out=vectors)
+        ids += found
+    rows = pl.DataFrame({"id": pl.Series(ids, dtype=pl.Int64), "scale": scales[: len(ids)]})
+    rows = rows.with_row_index("row").join(stored, "id").drop("id")
+    return _Index(photos.join(rows, "key", maintain_order="left"), matrix[: len(ids)])

@@ -109,6 +109,20 @@ def test_blanking_waits_for_a_reader(path, tmp_path):
     assert not GONE.search(path.read_bytes())
 
 
+def test_nobody_reads_while_it_is_blanked(path, tmp_path, monkeypatch):
+    def intruding(*given):
+        reader = sqlite3.connect(path, timeout=0)
+        with closing(reader), pytest.raises(sqlite3.OperationalError, match="locked"):
+            reader.execute("SELECT count(*) FROM rows")
+        blanking.blank_unused(*given)
+
+    monkeypatch.setattr(stores, "blank_unused", intruding)
+    with churned(path, 0, "page_size = 1024") as database:
+        database.purge(tmp_path)
+    assert not GONE.search(path.read_bytes())
+    assert list(tmp_path.iterdir()) == [path]
+
+
 def test_much_free_space_is_given_back(path, tmp_path):
     with churned(path, 0) as database:
         size = path.stat().st_size

@@ -45,6 +45,10 @@ class Database:
         for pragma in _PRAGMAS:
             self.execute(f"PRAGMA {pragma}")
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
     def is_outdated(self) -> bool:
         version = self.value("PRAGMA user_version")
         if version > len(MIGRATIONS):
@@ -86,12 +90,13 @@ class Database:
         return self._rewrite(scratch)
 
     def _blank_unused(self) -> None:
+        version, page_size = self.value("PRAGMA user_version"), self.value("PRAGMA page_size")
         with closing(Database(self._path)) as other:
-            other.execute("BEGIN EXCLUSIVE")
-            blank_unused(Path(self._path), other.value("PRAGMA page_size"))
-            other.execute("ROLLBACK")  # Closing the file has let go of a POSIX lock anyway.
-            # Another's write makes us drop the pages that we remember, and would write back whole.
-            other.execute(f"PRAGMA user_version = {other.value('PRAGMA user_version')}")
+            # This write takes the lock until the connection closes. It also makes every other
+            # connection drop the pages that it remembers, and would write back as they were.
+            other.execute("PRAGMA locking_mode = EXCLUSIVE")
+            other.execute(f"PRAGMA user_version = {version}")
+            blank_unused(Path(self._path), page_size)
 
     def _rewrite(self, scratch: Path) -> None:
         """A plain VACUUM would put its copy outside the study."""

@@ -4,6 +4,7 @@ The rows go in one transaction, which also notes that a scrub is due. The scrub 
 files and the database's unused space; whoever uses the study next finishes an unfinished one.
 """
 
+import json
 import re
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
@@ -92,13 +93,13 @@ class Deletions(Part):
         ]
 
     def _remove_orphan_thumbnails(self) -> None:
-        decoded = "SELECT key FROM photos WHERE key GLOB ? AND width NOT NULL AND NOT ?"
-        for shelf in list(self._folder.glob(f"{files.THUMBNAILS}/??/")):
-            rows = self._db.execute(decoded, (f"{shelf.name}*", self._state.is_erased))
-            kept = {key for (key,) in rows}
-            for path in list(files.thumbnails(self._folder, shelf.name)):
-                if path.stem.partition("-")[0] not in kept:
-                    files.remove(path)
+        decoded = (
+            "SELECT json_group_array(key) FROM photos WHERE key GLOB ? AND width NOT NULL AND NOT ?"
+        )
+        for shelf in files.shelves(self._folder):
+            kept = json.loads(self._db.value(decoded, f"{shelf.name}*", self._state.is_erased))
+            for path in files.thumbnails(shelf, but_of=set(kept)):
+                files.remove(path)
             with suppress(OSError):  # Only if it is empty.
                 shelf.rmdir()
         with suppress(OSError):

@@ -1,12 +1,16 @@
 """What the image model made of each photo, and the tiny grey sketch that is kept beside it."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dayprint.store.database import Part, listed
+from dayprint.store.database import AMONG, Part, listed
 from dayprint.vision.quality import SKETCH_SIZE
+
+_PART = 256  # Few enough rows to stay in the processor's cache.
 
 
 class Embeddings(Part):
@@ -14,6 +18,18 @@ class Embeddings(Part):
 
     def read(self, ids: Iterable[int]) -> NDArray[np.float32]:
         return as_matrix(self._blobs("embedding", ids)).astype(np.float32)
+
+    def in_parts(self, ids: list[int]) -> Iterator[tuple[list[int], NDArray[np.float32]]]:
+        """Those of the ids that have an embedding, in any order, with their matrix."""
+        # In one piece, during which other threads can run.
+        joined = (
+            "SELECT json_group_array(photo), CAST(group_concat(embedding, '') AS BLOB) "
+            f"FROM embeddings WHERE photo {AMONG} AND length(embedding) > 0"
+        )
+        for start in range(0, len(ids), _PART):
+            found, blob = self._db.execute(joined, (listed(ids[start : start + _PART]),)).fetchone()
+            if found := json.loads(found):
+                yield found, _floats().take(np.frombuffer(blob, np.uint16).reshape(len(found), -1))
 
     def sketches(self, ids: Iterable[int]) -> NDArray[np.uint8]:
         blobs = self._blobs("sketch", ids)
@@ -26,12 +42,19 @@ class Embeddings(Part):
 
     def _blobs(self, column: str, ids: Iterable[int]) -> list[bytes]:
         rows = self._db.execute(
-            f"SELECT {column} FROM json_each(?) AS asked "
-            "CROSS JOIN embeddings ON photo = asked.value ORDER BY asked.key",
+            f"SELECT asked.key, {column} FROM json_each(?) AS asked "
+            "CROSS JOIN embeddings ON photo = asked.value",
             (listed(ids),),
         )
-        return [blob for (blob,) in rows]
+        return [blob for _, blob in sorted(rows)]  # SQLite would copy each blob to sort it.
 
 
 def as_matrix(blobs: Sequence[bytes]) -> NDArray[np.float16]:
     return np.frombuffer(b"".join(blobs), np.float16).reshape(len(blobs), -1 if blobs else 0)
+
+
+@cache
+def _floats() -> NDArray[np.float32]:
+    """Every float16, by its bits. Looking one up is twice as fast as NumPy's conversion."""
+    with np.errstate(invalid="ignore"):
+        return np.arange(2**16, dtype=np.uint16).view(np.float16).astype(np.float32)

@@ -96,9 +96,10 @@ class Faces(Part):
         described = "SELECT photo FROM faces WHERE descriptor NOT NULL"
         self._db.execute(f"UPDATE photos SET face_models = NULL WHERE id IN ({described})")
         self._db.execute("UPDATE faces SET descriptor = NULL")
-        for crop in files.thumbnails(self._folder):
-            if "-" in crop.stem:
-                files.remove(crop)
+        for shelf in files.shelves(self._folder):
+            for crop in files.thumbnails(shelf):
+                if "-" in crop.stem:
+                    files.remove(crop)
 
 
 class Decisions(Part):

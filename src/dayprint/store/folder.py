@@ -1,8 +1,9 @@
 """The files of a study besides its database, and how to replace them whole."""
 
+import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,7 +17,8 @@ FIGURES = "figures"
 PROVENANCE = "provenance.json"
 THUMBNAILS = "thumbnails"
 CACHE = "cache"
-KEY = re.compile(r"[0-9a-f]{16}(-[0-9]+)?")
+_KEY_LENGTH = 16
+KEY = re.compile(rf"[0-9a-f]{{{_KEY_LENGTH}}}(-[0-9]+)?")
 """A photo's key, or a face's id."""
 _SCRATCH = ".partial"
 _HARMLESS = {DATABASE, LOCK, ".gitignore", ".DS_Store", "desktop.ini", "Thumbs.db"}
@@ -53,11 +55,16 @@ def write_thumbnail(folder: Path, key: str, jpeg: bytes) -> None:
     path.write_bytes(jpeg)
 
 
-def thumbnails(folder: Path, shelf: str = "*") -> Iterator[Path]:
-    """The pictures that dayprint wrote, and no file of the user's."""
-    for path in folder.glob(f"{THUMBNAILS}/{shelf}/*.jpg"):
-        if KEY.fullmatch(path.stem):
-            yield path
+def shelves(folder: Path) -> list[Path]:
+    """The folders of thumbnails. Each is named by the first two letters of its keys."""
+    return list(folder.glob(f"{THUMBNAILS}/??/"))
+
+
+def thumbnails(shelf: Path, but_of: Container[str] = ()) -> list[Path]:
+    """The pictures that dayprint wrote, and no file of the user's, `but_of` the photos given."""
+    names = os.listdir(shelf)  # noqa: PTH208 - A path for each of a million takes ten seconds.
+    others = (shelf / name for name in names if name[:_KEY_LENGTH] not in but_of)
+    return [path for path in others if path.suffix == ".jpg" and KEY.fullmatch(path.stem)]
 
 
 @contextmanager

@@ -2,13 +2,16 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import filelock
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from dayprint.errors import BusyError, DayprintError, InputError
 from dayprint.store import folder as files
@@ -29,6 +32,10 @@ from dayprint.store.state import State
 from dayprint.store.wearers import Wearers
 from dayprint.store.work import Work
 
+T = TypeVar("T")
+R = TypeVar("R")
+_MOST_THREADS = 8
+"""Each holds a wearer in memory, and more would only wait for Python's lock."""
 _MIGRATION_SECONDS = 20
 """How long a reader waits for another to migrate the study."""
 
@@ -62,6 +69,27 @@ class Store:
             self._db.execute("SAVEPOINT attempt")
             yield lambda: self._db.execute("ROLLBACK TO attempt")
             self._db.execute("RELEASE attempt")
+
+    @contextmanager
+    def side_by_side(
+        self, read: Callable[["Store", T], R], items: Sequence[T]
+    ) -> Iterator[Iterator[R]]:
+        """What `read` gives for each item, in order. Each core has a thread, with its own store."""
+        threads = min(len(items), pl.thread_pool_size(), _MOST_THREADS)
+        if threads < 2 or self._db.in_transaction:  # No other store would see its changes.
+            yield (read(self, item) for item in items)
+            return
+
+        def apart(item: T) -> R:
+            with open_store(self.folder) as store:
+                return read(store, item)
+
+        executor = ThreadPoolExecutor(threads)
+        try:
+            with threadpool_limits(1):  # NumPy's own threads would only get in the way.
+                yield executor.map(apart, items)
+        finally:
+            executor.shutdown(cancel_futures=True)
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:

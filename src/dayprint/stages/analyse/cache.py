@@ -66,15 +66,16 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
     places = locations(store, wearers)
     stale = [(one, place) for one, place in zip(wearers, places, strict=True) if not place.exists()]
     progress.begin("Analysing wearers", len(stale))
-    for wearer, place in stale:
-        with files.scratch(store.folder) as scratch:
-            _analyse(store, wearer, place, scratch)
-            for old in place.parent.glob(f"{wearer.id}-*"):
-                old.rename(scratch / old.name)  # Deleting in place could leave half of it there.
-                files.remove(scratch / old.name)
-            place.parent.mkdir(exist_ok=True)
-            scratch.rename(place)
-        progress.advance()
+    if not stale:
+        return places
+    with files.scratch(store.folder) as scratch:
+
+        def renew(reader: Store, one: tuple[Wearer, Path]) -> None:
+            _renew(reader, *one, scratch)
+
+        with store.side_by_side(renew, stale) as renewed:
+            for _ in renewed:
+                progress.advance()
     return places
 
 
@@ -87,8 +88,8 @@ def read_table(
         raise InputError(f"There is no table {name!r}. There are: {', '.join(declared)}.")
     if name == "profiles":
         return social.compare_profiles(read_table(places, "social", fields))
-    frames = [_read(place, name, columns) for place in places]
-    return pl.concat([declared[name].conform().select(columns or "*"), *frames], how="diagonal")
+    frames = [declared[name].conform().lazy(), *(_scan(place, name) for place in places)]
+    return pl.concat(frames, how="diagonal").select(columns or "*").collect(engine="in-memory")
 
 
 def read_tables(store: Store, places: list[Path]) -> Tables:
@@ -108,6 +109,16 @@ def write_parquet(table: pl.DataFrame, path: Path) -> None:
     # Through memory, since Polars reports a full disk as a malformed file and not as an OSError.
     table.write_parquet(buffer := io.BytesIO())
     path.write_bytes(buffer.getbuffer())
+
+
+def _renew(store: Store, wearer: Wearer, place: Path, scratch: Path) -> None:
+    (new := scratch / place.name).mkdir()
+    _analyse(store, wearer, place, new)
+    for old in place.parent.glob(f"{wearer.id}-*"):
+        old.rename(scratch / old.name)  # Deleting in place could leave half of it there.
+        files.remove(scratch / old.name)
+    place.parent.mkdir(exist_ok=True)
+    new.rename(place)
 
 
 def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
@@ -131,5 +142,9 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
 
 
 def _read(place: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+    return _scan(place, name).select(columns or "*").collect(engine="in-memory")
+
+
+def _scan(place: Path, name: str) -> pl.LazyFrame:
     # Whole, not mapped: Windows cannot delete a file that is mapped.
-    return pl.read_parquet((place / f"{name}.parquet").read_bytes(), columns=columns)
+    return pl.scan_parquet((place / f"{name}.parquet").read_bytes())

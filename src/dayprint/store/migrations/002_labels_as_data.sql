@@ -189,3 +189,6 @@ CREATE INDEX undo_by_photo ON undo (photo);
 
 -- The photos that were named together share a number, so that two patterns can have one name.
 ALTER TABLE pattern_names ADD COLUMN naming INTEGER NOT NULL DEFAULT 0;
+
+-- The keys that may have a thumbnail, so that a deletion finds the others without reading each row.
+CREATE INDEX photos_decoded ON photos (key) WHERE width NOT NULL;
