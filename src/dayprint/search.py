@@ -15,6 +15,8 @@ from dayprint.errors import InputError, UnreadablePhotoError
 from dayprint.pictures import decode
 from dayprint.stages.analyse import is_same_but_for_corrections, read_table
 from dayprint.store import Store, Wearer, Which
+from dayprint.store import folder as files
+from dayprint.text import counted
 from dayprint.vision.encoder import ImageEncoder, TextEncoder
 from dayprint.workspace import Workspace
 
@@ -59,6 +61,10 @@ class Search:
         if not any(len(matrix) for _, matrix in indexes):
             raise InputError("Search needs labelled photos, with embeddings that are not erased.")
         query = self._like(like) if like else self._text_encoder(f"a photo of {text}.")
+        with self._workspace.reading() as store:
+            if skimmed := store.photos.count_skimmed():
+                left_out = f"{counted(skimmed, 'photo')} that a quick run did not read"
+                self._workspace.progress.note(f"Search leaves out the study's {left_out}.")
         found = []
         for photos, matrix in indexes:
             photos = photos.filter(keep)
@@ -91,6 +97,8 @@ class Search:
         with self._workspace.reading() as store:
             stored = store.embeddings.read(store.photos.with_key(key, Which.EMBEDDED)["id"])
             recipe = store.state.recipe
+            if store.photos.with_key(key, Which.SKIMMED).height:
+                like = store.folder / files.thumbnail(key)
         if len(stored):
             return np.asarray(stored[0])
         if recipe is None or not (isinstance(like, bytes) or Path(like).is_file()):

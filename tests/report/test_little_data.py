@@ -86,7 +86,7 @@ def test_someone_seen_once_is_seen_when_they_were(analysed, diary, show):
     rows = diary(0, people=[""])
     for row in rows[57:64]:
         row["people"] = "Ann"
-    assert "Seen from 12:45 to 13:15" in show(analysed(rows))
+    assert "Seen between 12:45 and 13:15" in show(analysed(rows))
 
 
 def test_objects_alone(analysed, diary, show):

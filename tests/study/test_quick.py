@@ -82,6 +82,10 @@ def test_a_run_that_stops_before_the_model_is_finished_by_the_next(
 def test_search_own_codes_and_erasure_work_on_what_was_read(quick, tmp_path):
     read = quick.table("photos").filter("read_by_model")["key"]
     assert sorted(quick.search("a cup of coffee", limit=99)["key"]) == sorted(read)
+    unread = quick.table("photos").filter(~pl.col("read_by_model"))["key"]
+    assert quick.search(like=unread[0], limit=1)["key"][0] in read.head(4)
+    printed = dayprint("search", "a cup", "--study", quick.folder)
+    assert f"leaves out the study's {len(unread)} photos" in " ".join(printed.split())
     scheme = tmp_path / "things.csv"
     scheme.write_text("label,description\ncup,a cup of coffee\nsuit,an astronaut in a space suit\n")
     quick.codes.use(scheme, field="thing")

@@ -10,6 +10,7 @@ import polars as pl
 from fastapi.responses import HTMLResponse
 
 from dayprint.report import words
+from dayprint.report.people import when_seen
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters |= {
+        "when_seen": when_seen,
         "counted": words.count,
         "number": words.number,
         "percent": words.percent,

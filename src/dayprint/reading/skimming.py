@@ -17,11 +17,13 @@ from dayprint.vocabulary.situations import SITUATIONS
 
 WINDOW = timedelta(minutes=3)
 """One photo is read in each, since an event as short as this must be seen."""
+LONGEST_GAP = timedelta(minutes=4)
+"""Between two that are read. Those of neighbouring windows can lie further apart."""
 REACH = 2 * WINDOW
 """How far from itself a photo speaks for others."""
 SPARSE = timedelta(minutes=1)
-"""A photo that is further than this from any other repeats too little of them to be left out."""
-LEAST_DISSENT = 1
+"""Photos that are usually further apart repeat each other too little to leave any out."""
+LEAST_DISSENT = 1.5
 """The log of how much better another activity must fit a photo than its event's does."""
 SECONDS_A_READING = 90
 """However unsure the day, no more photos are read than one for this much worn time."""
@@ -49,8 +51,7 @@ def first_photos(photos: pl.DataFrame, sketches: NDArray[np.uint8]) -> pl.Series
     """The ids of those to read first: in each window the one with most detail, so no bare sky."""
     grey = sketches.astype(np.int16)
     down, across = (np.abs(np.diff(grey, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2))
-    gap = pl.col("instant").diff()
-    is_sparse = pl.min_horizontal(gap, gap.shift(-1)) > SPARSE
+    is_sparse = (pl.col("instant").diff().median() > SPARSE).over("run")
     is_clearest = pl.int_range(pl.len()) == pl.col("detail").arg_max()
     return photos.with_columns(
         detail=pl.Series(down + across), run=RUN, window=pl.col("instant").dt.truncate(WINDOW)
@@ -58,7 +59,7 @@ def first_photos(photos: pl.DataFrame, sketches: NDArray[np.uint8]) -> pl.Series
 
 
 def unsure_photos(photos: pl.DataFrame, read: pl.DataFrame, evidence: pl.DataFrame) -> pl.Series:
-    """The ids of those to read next: halfway across each boundary, and beside each dissenter.
+    """The ids of those to read next: halfway across a boundary, a long gap or a doubt.
 
     `read` is what `read_day` made of the `evidence`, which for a skimmed photo is its stand-in's.
     """
@@ -68,17 +69,21 @@ def unsure_photos(photos: pl.DataFrame, read: pl.DataFrame, evidence: pl.DataFra
     row, label = pl.col("row"), pl.struct(ACTIVITY.name, PLACE.name)
     gaps = (
         read.with_row_index("row")
-        .hstack(photos.select("skimmed", run=RUN))
+        .hstack(photos.select("skimmed", "instant", run=RUN))
         .with_columns(dissent=pl.Series(dissent))
         .filter(~pl.col("skimmed"))
         .with_columns(
             middle=(row + row.shift()) // 2,
             is_open=(row.diff() > 1) & (pl.col("run") == pl.col("run").shift()),
             is_boundary=label != label.shift(),
+            is_long=pl.col("instant").diff() > LONGEST_GAP,
             dissent=pl.max_horizontal("dissent", pl.col("dissent").shift()),
         )
-        .filter("is_open", pl.col("is_boundary") | (pl.col("dissent") > LEAST_DISSENT))
-        .sort("is_boundary", "dissent", descending=True, maintain_order=True)
+        .filter(
+            "is_open",
+            pl.col("is_boundary") | pl.col("is_long") | (pl.col("dissent") > LEAST_DISSENT),
+        )
+        .sort("is_boundary", "is_long", "dissent", descending=True, maintain_order=True)
     )
     allowed = (photos["seconds"] / SECONDS_A_READING).clip(upper_bound=1).sum()
     left = int(allowed) - int((~photos["skimmed"]).sum())

@@ -34,9 +34,9 @@ def person_cards(wearer: WearerResults) -> list[Row]:
 def when_seen(person: Row) -> str:
     first, last = person["first_seen"], person["last_seen"]
     if first.date() == last.date():
-        return f"Seen from {first:%H:%M} to {last:%H:%M}"
+        return f"between {first:%H:%M} and {last:%H:%M}"
     hour = int(person["usual_time"][:2])
-    return f"Seen most between {hour:02d}:00 and {(hour + 1) % 24:02d}:00"
+    return f"most often between {hour:02d}:00 and {(hour + 1) % 24:02d}:00"
 
 
 def not_company(wearer: WearerResults) -> list[tuple[str, int]]:

@@ -87,6 +87,10 @@ class Photos(Part):
         counted = f"SELECT count(*) FROM photos WHERE wearer = ? AND {which.value}"
         return int(self._db.value(counted, wearer.id))
 
+    def count_skimmed(self) -> int:
+        """Of all wearers."""
+        return int(self._db.value("SELECT count(*) FROM photos WHERE skimmed"))
+
     def with_key(self, key: str, which: Which) -> pl.DataFrame:
         """Every column of that photo, with the `folder` of its source; or no row."""
         found = (

@@ -33,7 +33,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T14:21:13Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T14:26:51Z','time',0);
 CREATE TABLE drawable (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     first_round INTEGER NOT NULL,
@@ -201,6 +201,7 @@ CREATE INDEX photos_by_wearer ON photos (wearer);
 CREATE INDEX photos_by_source ON photos (source);
 CREATE INDEX faces_by_leader ON faces (follows) WHERE follows NOT NULL;
 CREATE INDEX undo_by_photo ON undo (photo);
+CREATE INDEX skimmed_photos ON photos (wearer) WHERE skimmed;
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('wearers',2);
 INSERT INTO "sqlite_sequence" VALUES('photos',10);

@@ -16,6 +16,7 @@ def provenance(store: Store) -> dict[str, Any]:
         "version": __version__,
         "simulated": state.is_simulated,
         "precision": recipe and recipe.precision,
+        "photos_skimmed": store.photos.count_skimmed(),
         "faces": recipe and recipe.faces,
         "face_detector": recipe and recipe.detector,
         "face_descriptor": recipe and recipe.descriptor,

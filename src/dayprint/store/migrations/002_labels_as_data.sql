@@ -189,3 +189,5 @@ CREATE INDEX undo_by_photo ON undo (photo);
 
 -- The photos that were named together share a number, so that two patterns can have one name.
 ALTER TABLE pattern_names ADD COLUMN naming INTEGER NOT NULL DEFAULT 0;
+
+CREATE INDEX skimmed_photos ON photos (wearer) WHERE skimmed;
