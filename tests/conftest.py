@@ -13,6 +13,8 @@ from dayprint.vision.weights import ModelFiles
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# For the workers and the commands that they start. Each has one core, and idle threads would spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")

@@ -48,7 +48,7 @@ def test_a_blank_sky_is_not_the_one_read():
 def test_more_are_read_at_a_boundary_until_it_is_exact_and_none_elsewhere():
     looks = [DESK] * 57 + [STREET] * 63
     photos, sketches = skim([0] + [30] * 119)
-    sketches[:] = sketches[0]  # So the first of each window is read, and no gap is long.
+    sketches[np.arange(120) % 6 > 0] //= 2  # So each window's first is read, and no gap is long.
     embeddings = np.float32(embeddings_of(looks, np.random.default_rng(0)))
     photos, more = having_read(photos, skimming.first_photos(photos, sketches)), []
     for _ in range(skimming.ROUNDS + 1):
