@@ -192,3 +192,5 @@ ALTER TABLE pattern_names ADD COLUMN naming INTEGER NOT NULL DEFAULT 0;
 
 -- The keys that may have a thumbnail, so that a deletion finds the others without reading each row.
 CREATE INDEX photos_decoded ON photos (key) WHERE width NOT NULL;
+
+CREATE INDEX skimmed_photos ON photos (wearer) WHERE skimmed;
