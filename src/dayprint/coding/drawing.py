@@ -12,8 +12,8 @@ import polars as pl
 from dayprint import fields, survey
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY
+from dayprint.stages.analyse import timeline_columns
 from dayprint.stages.publish import write_csv
-from dayprint.stages.read import read_timeline
 from dayprint.store import Store, Wearer
 
 _NAMING = ("wearer", "photo", "time")
@@ -66,8 +66,9 @@ def write_sheet(sheet: pl.DataFrame, path: Path) -> None:
 
 def _worn_photos(store: Store, wearer: Wearer) -> pl.DataFrame:
     """In order, with what is stored of their chances."""
-    worn = read_timeline(store, wearer).filter(pl.col("seconds") > 0)
-    return worn.select("id", "photo", "time", "seconds", wearer=pl.lit(wearer.name)).join(
+    photos = timeline_columns(store, wearer, "id", "photo", "time", "seconds")
+    worn = photos.filter(pl.col("seconds") > 0)
+    return worn.with_columns(wearer=pl.lit(wearer.name)).join(
         store.draws.drawable(wearer), "id", "left", maintain_order="left"
     )
 

@@ -11,7 +11,9 @@ from dayprint.coding.matching import match_rows
 from dayprint.errors import InputError, ZoneNeededError
 from dayprint.fields import Fields
 from dayprint.sources.tables.dates import UnclearDatesError
+from dayprint.stages.analyse import timeline_columns
 from dayprint.stages.read import read_photos
+from dayprint.stages.read.meanings import NOT_OBSERVED
 from dayprint.store import CLOCK, Store, Wearer
 from dayprint.text import counted
 from dayprint.timeline import OXFORD_EXPORT
@@ -141,11 +143,14 @@ def _matched(
     *,
     is_export: bool,
 ) -> pl.DataFrame:
-    photos = read_photos(store, wearer).filter("labelled")
-    photos = photos.select("id", "photo", "time", "usable", "summer_shift", *CLOCK)
+    columns = ("id", "photo", "time", "usable", "summer_shift", *CLOCK)
+    photos = timeline_columns(store, wearer, *columns, "labelled", "unusable")
+    if NOT_OBSERVED in photos["unusable"]:  # Such a photo can be coded again, unless it is dark.
+        photos = read_photos(store, wearer)
+    photos = photos.filter("labelled").select(columns)
     if is_export:
         photos = _as_the_camera_timed(photos, wearer)
-    drawn = store.draws.drawable(wearer).select("id", "round", "turn")
+    drawn = store.draws.drawn(wearer)
     photos = photos.join(drawn, "id", "left", maintain_order="left")
     try:
         timed = sources.localise(rows, how.zone or wearer.clock.zone)

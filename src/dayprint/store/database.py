@@ -111,7 +111,7 @@ class Database:
 
     def frame(self, columns: Columns, rest: str, *parameters: object) -> pl.DataFrame:
         """SELECT `columns` FROM `rest`."""
-        stored = {name: _STORED_AS.get(dtype, dtype) for name, dtype in columns.items()}
+        stored = _as_stored(columns)
         cursor = self.execute(f"SELECT {_quoted(stored)} FROM {rest}", parameters)
         chunks = [pl.DataFrame(schema=stored)]
         while rows := cursor.fetchmany(_CHUNK):
@@ -120,7 +120,7 @@ class Database:
 
     def long_frame(self, columns: Columns, rest: str, *parameters: object) -> pl.DataFrame:
         """Like `frame` without ORDER BY, and twice as fast: no value becomes a Python object."""
-        stored = {name: _STORED_AS.get(dtype, dtype) for name, dtype in columns.items()}
+        stored = _as_stored(columns)
         if not all(dtype.is_integer() or dtype == pl.String for dtype in stored.values()):
             return self.frame(columns, rest, *parameters)  # SQLite's JSON rounds floats.
         arrays = ", ".join(f'json_group_array("{name}")' for name in stored)
@@ -159,6 +159,10 @@ def listed(values: Iterable[object]) -> str:
 
 def utc_now() -> str:
     return datetime.now(UTC).strftime(UTC_LAYOUT)
+
+
+def _as_stored(columns: Columns) -> Columns:
+    return {name: _STORED_AS.get(dtype, dtype) for name, dtype in columns.items()}
 
 
 def _quoted(names: Iterable[str]) -> str:

@@ -66,6 +66,12 @@ class Draws(Part):
         )
         return self._db.frame(_DRAWABLE, theirs, wearer.id)
 
+    def drawn(self, wearer: Wearer) -> pl.DataFrame:
+        """The `id`, `round` and `turn` of each of their photos that was drawn."""
+        columns = {name: _DRAWABLE[name] for name in ("id", "round", "turn")}
+        theirs = "draws CROSS JOIN photos ON id = draws.photo WHERE wearer = ?"
+        return self._db.frame(columns, theirs, wearer.id)
+
     def admit(self, photos: pl.DataFrame) -> None:
         """Let them be drawn: rows of `id`, `first_round` and `size`."""
         self._db.insert("drawable", photos.select("first_round", "size", photo="id"))

@@ -9,6 +9,7 @@ from dayprint.stages.analyse.cache import (
     read_table,
     read_tables,
     refresh,
+    timeline_columns,
     write_parquet,
 )
 from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables, find_comparisons
@@ -35,6 +36,7 @@ __all__ = [
     "read_tables",
     "refresh",
     "seen_in",
+    "timeline_columns",
     "wearer_tables",
     "write_parquet",
 ]

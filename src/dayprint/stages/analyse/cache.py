@@ -105,6 +105,14 @@ def read_analysed_timeline(place: Path, columns: list[str] | None = None) -> pl.
     return _read(place, "timeline", columns)
 
 
+def timeline_columns(store: Store, wearer: Wearer, *columns: str) -> pl.DataFrame:
+    """Those of `read_timeline` that are no labels. Ten times as fast if the wearer is analysed."""
+    try:
+        return read_analysed_timeline(locations(store, [wearer])[0], list(columns))
+    except FileNotFoundError:
+        return read_timeline(store, wearer).select(columns)
+
+
 def write_parquet(table: pl.DataFrame, path: Path) -> None:
     # Through memory, since Polars reports a full disk as a malformed file and not as an OSError.
     table.write_parquet(buffer := io.BytesIO())
