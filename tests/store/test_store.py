@@ -1,11 +1,16 @@
 import os
+import random
 import sqlite3
 from contextlib import closing
 
+import numpy as np
+import polars as pl
 import pytest
 from command import dayprint, files_of
+from polars.testing import assert_frame_equal
 
 from dayprint import BusyError, InputError, Study
+from dayprint.schema import TIME
 from dayprint.store import database as stores
 from dayprint.store import open_store
 
@@ -95,3 +100,44 @@ os.environ.pop("POLARS_OOC_SPILL_MIN_BYTES", None)
 """
     short = {"POLARS_OOC_MEMORY_BUDGET_MB": "1", "POLARS_OOC_SPILL_DIR": str(spill)}
     assert "spilled: 0" in dayprint("demo", "--study", tmp_path / "demo", before=watch, env=short)
+
+
+def test_work_side_by_side_comes_in_order_and_sees_an_open_transaction(folder):
+    def read(store, number):
+        return number, store.state.alias_seed
+
+    with open_store(folder, write=True) as store:
+        store.state.alias_seed = "stored"
+        with store.side_by_side(read, range(20)) as results:
+            assert list(results) == [(number, "stored") for number in range(20)]
+        with store.rehearsal():
+            store.state.alias_seed = "pending"
+            with store.side_by_side(read, range(2)) as results:
+                assert list(results) == [(0, "pending"), (1, "pending")]
+
+
+@pytest.mark.parametrize("count", [0, 1, 200])
+def test_a_long_frame_is_the_plain_one(count):
+    chance, database = random.Random(count), stores.Database(":memory:")
+    columns = {"text": pl.String, "number": pl.Int64, "flag": pl.Boolean, "time": TIME}
+    database.execute("CREATE TABLE rows (text TEXT, number INTEGER, flag INTEGER, time INTEGER)")
+    for _ in range(count):
+        text = "".join(chance.choices('a1"\\/\n\t\x01[]{},é日😀', k=chance.randrange(6)))
+        row = text, chance.randrange(-(2**63), 2**63), chance.randrange(2), chance.randrange(2**51)
+        row = [chance.choice([value, value, None]) for value in row]
+        database.execute("INSERT INTO rows VALUES (?, ?, ?, ?)", row)
+    with closing(database):
+        assert_frame_equal(database.long_frame(columns, "rows"), database.frame(columns, "rows"))
+
+
+def test_embeddings_in_parts_are_those_that_are_read_one_by_one(folder):
+    vectors = np.random.default_rng(0).standard_normal((2, 768)).astype(np.float16)
+    vectors[:, ::3] = 0  # Bytes that would end a text.
+    with open_store(folder, write=True) as store:
+        for id_, vector in enumerate(vectors, start=1):
+            store.embeddings.add(id_, vector.tobytes(), b"")
+        ((ids, matrix),) = store.embeddings.in_parts([2, 3, 1])
+        assert np.array_equal(matrix, vectors[np.array(ids) - 1])
+        assert np.array_equal(store.embeddings.read([2, 1, 2]), vectors[[1, 0, 1]])
+        store.embeddings.add(1, b"", b"")
+        assert [ids for ids, _ in store.embeddings.in_parts([1, 2])] == [[2]]

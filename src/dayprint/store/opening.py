@@ -75,21 +75,22 @@ class Store:
         self, read: Callable[["Store", T], R], items: Sequence[T]
     ) -> Iterator[Iterator[R]]:
         """What `read` gives for each item, in order. Each core has a thread, with its own store."""
-        threads = min(len(items), pl.thread_pool_size(), _MOST_THREADS)
-        if threads < 2 or self._db.in_transaction:  # No other store would see its changes.
-            yield (read(self, item) for item in items)
-            return
 
         def apart(item: T) -> R:
             with open_store(self.folder) as store:
                 return read(store, item)
 
-        executor = ThreadPoolExecutor(threads)
-        try:
-            with threadpool_limits(1):  # NumPy's own threads would only get in the way.
+        threads = min(len(items), pl.thread_pool_size(), _MOST_THREADS)
+        # NumPy's own threads would get in the way. Alone too, so that both ways round alike.
+        with threadpool_limits(1):
+            if threads < 2 or self._db.in_transaction:  # No other store would see its changes.
+                yield (read(self, item) for item in items)
+                return
+            executor = ThreadPoolExecutor(threads)
+            try:
                 yield executor.map(apart, items)
-        finally:
-            executor.shutdown(cancel_futures=True)
+            finally:
+                executor.shutdown(cancel_futures=True)
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
