@@ -124,6 +124,28 @@ def test_a_forgotten_name_goes_from_all_that_was_typed(company):
     assert b"lee's pen" not in left
 
 
+def test_a_forgotten_name_goes_from_answers_and_from_a_field_that_was_taken_out(tmp_path):
+    rows = [f"2026-03-02 08:0{minute},TV,{'Annika' * (minute < 4)}\n" for minute in range(8)]
+    files = {
+        "t.csv": "".join(["time,activity,people\n", *rows]),
+        "sheet.csv": "time,activity\n2026-03-02 08:05,call to Annika\n2026-03-02 08:06,TV\n",
+        "mood.txt": "glad\nsad\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    study = Study(tmp_path / "study", publish_changes=False)
+    study.run(tmp_path / "t.csv")
+    study.codes.import_file(tmp_path / "sheet.csv", coder="kim")
+    study.codes.use(tmp_path / "mood.txt", field="mood")
+    for mood in ("cross with Annika", "missing Annika"):
+        study.correct("2026-03-02 08:07", "2026-03-02 08:07", mood=mood)
+    study.codes.use(None, field="mood")
+
+    assert len(study.forget(person="Annika").person.reworded) == 3
+    assert study.codes.answers()["label"].to_list() == ["call to someone", "TV"]
+    assert b"Annika" not in b"".join(files_of(study.folder).values())
+
+
 @pytest.mark.parametrize(
     ("name", "text", "reworded"),
     [

@@ -1,4 +1,4 @@
-"""Take a forgotten person's name out of what users typed: patterns' names, and labels."""
+"""Take a forgotten person's name out of what users typed: patterns' names, labels, answers."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from dayprint import fields
-from dayprint.fields import Field
+from dayprint.fields import Field, Fields
 from dayprint.store import Store, Wearer, Which
 from dayprint.text import folded
 
@@ -63,6 +63,7 @@ class Rewording:
     _corrections: list[pl.DataFrame]
     _labels: list[pl.DataFrame]
     _to_undo: list[pl.DataFrame]
+    _answers: pl.DataFrame
 
     def carry_out(self, store: Store) -> None:
         store.labels.reword_pattern_names(self._patterns)
@@ -72,6 +73,11 @@ class Rewording:
             store.labels.set(rows)
         for rows in self._to_undo:
             store.corrections.reword_replaced(rows)
+        store.answers.save(self._answers)
+        store.state.labels_used = {
+            whose: [label for label in used if label not in self.texts]
+            for whose, used in store.state.labels_used.items()
+        }
 
 
 def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.Series) -> Rewording:
@@ -93,15 +99,26 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
             return rows.filter(new != column).with_columns(new)
         return rows.filter(column.is_in(list(changes))).with_columns(column.replace(changes))
 
-    all_fields = store.state.fields
-    given, to_undo = fields.given(all_fields), store.corrections.replaced(wearer, all_fields)
+    given, all_fields = fields.given(store.state.fields), _fields_ever_corrected(store, wearer)
+    to_undo = store.corrections.replaced(wearer, all_fields)
     corrections = store.photos.read(wearer, Which.ALL, "id", corrections=all_fields)
     corrections = corrections.rename(lambda name: name.removeprefix("corrected_"))
     labels = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=given)
+    # An answer from the study's scheme stays, as the model's label does that it is compared with.
+    declared = [label for labels in store.state.declared_labels.values() for label in labels]
+    answers = store.answers.of(wearer).filter(~pl.col("label").is_in(declared))
+    ours = tuple(label for one in all_fields for label in one.known)
     return Rewording(
         texts,
         reworded(store.labels.pattern_names(wearer), Field("name", "names", "Of a pattern.")),
         [reworded(corrections, one) for one in all_fields],
         [reworded(labels, one) for one in given],
         [reworded(to_undo, one, "step") for one in all_fields],
+        reworded(answers, Field("label", "labels", "A coder's.", known=ours), "field", "coder"),
     )
+
+
+def _fields_ever_corrected(store: Store, wearer: Wearer) -> Fields:
+    """The study's, and those that were taken out of it, whose corrections are kept."""
+    gone = store.corrections.single_label_fields(wearer) - {*fields.names(store.state.fields)}
+    return (*store.state.fields, *(Field(name, name, "") for name in sorted(gone)))

@@ -89,6 +89,16 @@ class Corrections(Part):
         rows = self._db.frame(columns, theirs, wearer.id)
         return rows.drop("earlier").hstack(decoded(rows["earlier"], fields, ""))
 
+    def single_label_fields(self, wearer: Wearer) -> set[str]:
+        """The names of those that have a correction, or one that undoing could bring back."""
+        rows = self._db.execute(
+            "SELECT DISTINCT key FROM (SELECT corrections AS labels FROM photos WHERE wearer = ?1 "
+            "UNION SELECT earlier FROM undo WHERE wearer = ?1), json_each(labels) "
+            "WHERE type = 'text'",
+            (wearer.id,),
+        )
+        return {name for (name,) in rows}
+
     def reword_replaced(self, rows: pl.DataFrame) -> None:
         """Rows like those of `replaced`, with no null."""
         fields = [name for name in rows.columns if name not in ("id", "step")]
