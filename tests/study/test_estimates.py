@@ -265,3 +265,19 @@ def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code, tmp
     assert before["minutes"].sum() == pytest.approx(before["minutes_model"].sum())
     study.erase_pictures()
     assert study.table("estimates").equals(before)
+
+
+def test_a_code_that_a_dictionary_lacks_is_an_answer_and_not_a_gap(rows, code, tmp_path):
+    (tmp_path / "map.csv").write_text("activity,label\ncooking,chores\n")
+    rows.codes.use(tmp_path / "map.csv", field="coarse")
+    code(rows, rows.codes.sample(200, seed=0))
+    for coarse, fine in (("chores", "cooking"), ("unlabelled", "working")):
+        assert estimate(rows, coarse)["minutes"] == pytest.approx(
+            estimate(rows, fine)["minutes"], abs=15
+        )
+    chores = estimate(rows, "chores")
+    assert holds(chores)
+    assert chores["high"] - chores["low"] < 50
+    assert rows.table("samples").filter(kind="coarse")["coded", "skipped"].row(0) == (200, 0)
+    # The table misses half of the cooking, which is a third of the day.
+    assert rows.codes.agreement(field="coarse").accuracy == pytest.approx(5 / 6, abs=0.07)

@@ -13,7 +13,7 @@ from dayprint.fields import Field
 from dayprint.schema import Tables
 from dayprint.stages.analyse.cache import read_analysed_timeline, read_table
 from dayprint.stages.analyse.design import design_of_days
-from dayprint.stages.read.meanings import coarse_labels, with_coarse_answers
+from dayprint.stages.read.meanings import coarse_codes, with_coarse_answers
 from dayprint.store import Store, Wearer
 
 
@@ -49,9 +49,12 @@ def with_predictions(
     `model` is the uncorrected label, and `predicted` one that owes nothing to the photo's codes.
     """
     fitted = store.schemes.cross_fitted(wearer, field.coarsens or field.name)
-    labels = coarse_labels(field, fitted["label"]) if field.coarsens else fitted["label"]
+    labels = coarse_codes(field, fitted["label"]) if field.coarsens else fitted["label"]
     fitted = fitted.select("id", predicted=labels)
-    is_cross_fitted, model = pl.col("id").is_in(fitted["id"].implode()), f"first_{field.name}"
+    is_cross_fitted = pl.col("id").is_in(fitted["id"].implode())
+    model = photos[f"first_{field.name}"]
+    if field.coarsens:
+        model = model.fill_null(coarse_codes(field, photos[f"first_{field.coarsens}"]))
     return (
         photos.select("id", "day", "time", "seconds", model=model, wearer=pl.lit(wearer.name))
         .join(fitted, "id", "left", maintain_order="left")
@@ -72,8 +75,8 @@ def study_spelling(in_study: pl.Series, given: pl.Series, field: str) -> dict[st
 
 
 def _worn_photos(store: Store, wearer: Wearer, place: Path, field: Field) -> pl.DataFrame:
-    columns = ["id", "day", "time", "seconds", f"first_{field.name}"]
-    timeline = read_analysed_timeline(place, columns)
+    labels = [f"first_{name}" for name in (field.name, field.coarsens) if name]
+    timeline = read_analysed_timeline(place, ["id", "day", "time", "seconds", *labels])
     return with_predictions(store, wearer, timeline.filter(pl.col("seconds") > 0), field)
 
 

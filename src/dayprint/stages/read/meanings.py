@@ -7,6 +7,8 @@ from dayprint.fields import PEOPLE, Field, Fields, is_not_observed, names
 
 NOT_OBSERVED = "coded as not observed"
 """Why such a photo is `unusable`."""
+UNLABELLED = "unlabelled"
+"""Stands, in a sample, for the coarse label of a code that the dictionary lacks."""
 
 
 def coarse_labels(field: Field, fine: pl.Series) -> pl.Series:
@@ -17,6 +19,12 @@ def coarse_labels(field: Field, fine: pl.Series) -> pl.Series:
         for code in fine.drop_nulls().unique()
     }
     return fine.replace_strict(coarse, default=None, return_dtype=pl.String).cast(pl.String)
+
+
+def coarse_codes(field: Field, fine: pl.Series) -> pl.Series:
+    """For a sample. A code that the dictionary lacks is still an answer: none of its labels."""
+    coarse = coarse_labels(field, fine)
+    return coarse.set(coarse.is_null() & fine.is_not_null(), UNLABELLED)
 
 
 def with_dictionaries(photos: pl.DataFrame, fields: Fields) -> pl.DataFrame:
@@ -32,8 +40,8 @@ def with_coarse_answers(answers: pl.DataFrame, fields: Fields) -> pl.DataFrame:
     parts = [answers]
     for field in (one for one in fields if one.coarsens):
         fine = answers.filter(field=field.coarsens)
-        fine = fine.with_columns(coarse_labels(field, fine["label"]), field=pl.lit(field.name))
-        parts.append(fine.drop_nulls("label"))
+        coarse = coarse_codes(field, fine["label"])
+        parts.append(fine.with_columns(coarse, field=pl.lit(field.name)))
     return pl.concat(parts).unique(["id", "field", "coder"], keep="first", maintain_order=True)
 
 
