@@ -281,3 +281,19 @@ def test_a_code_that_a_dictionary_lacks_is_an_answer_and_not_a_gap(rows, code, t
     assert rows.table("samples").filter(kind="coarse")["coded", "skipped"].row(0) == (200, 0)
     # The table misses half of the cooking, which is a third of the day.
     assert rows.codes.agreement(field="coarse").accuracy == pytest.approx(5 / 6, abs=0.07)
+
+
+def test_a_sheet_imported_as_corrections_takes_no_drawn_photo_out(rows, code, tmp_path):
+    unseen = pl.when(pl.col("time").dt.minute() % 4 == 0).then(pl.lit("uncodeable"))
+    code(rows, rows.codes.sample(100, seed=0), unseen.otherwise(TRUTH))
+    before = rows.table("estimates")
+    told = rows.codes.import_file(tmp_path / "filled.csv")
+    assert "give --coder" in told.notes[0]
+    assert told.photos == 100 - rows.table("samples")["not_observed"].item() < 100
+    assert rows.table("estimates").equals(before)
+
+
+def test_an_import_says_how_many_answers_are_not_of_the_sample(rows, tmp_path):
+    rows.codes.sample(100, seed=0)
+    told = rows.codes.import_file(write_days(tmp_path / "all.csv", range(2)), coder="kim")
+    assert f"not used for corrected minutes: {4 * 361 - 100:,} photos" in told.notes[0]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from dayprint import survey
 from dayprint.coding.answers import coder_called
 from dayprint.coding.labels import codable, labels_of, probably_meant, spelled_as_known
 from dayprint.coding.sheets import Laid, Reading, lay_codes
@@ -55,6 +56,7 @@ def import_codes(
     if usable.is_empty():
         raise InputError(_why_nothing_matches(path, laid))
 
+    usable, about_the_sample = _in_keeping_with_the_sample(store, usable, coder)
     parts = []
     for name in (name for name in known if name in usable and usable[name].count()):
         given = usable.select("id", "wearer", field=pl.lit(name), label=name).drop_nulls()
@@ -81,8 +83,36 @@ def import_codes(
         rows=laid.rows,
         unmatched=len(laid.misses),
         replaced=_counted_changes(pl.concat(replaced)),
-        notes=notes + _about_the_rest(laid, codes, coder),
+        notes=notes + about_the_sample + _about_the_rest(laid, codes, coder),
     )
+
+
+def _in_keeping_with_the_sample(
+    store: Store, coded: pl.DataFrame, coder: str | None
+) -> tuple[pl.DataFrame, list[str]]:
+    """The photos whose codes are taken, and what to say of how they bear on corrected minutes."""
+    drawable = pl.concat(store.draws.drawable(wearer) for wearer in store.wearers.all())
+    drawn = drawable.drop_nulls("round")
+    if drawn.height == drawable.height:
+        return coded, []
+    if others := coded.join(drawn, "id", "anti").height:
+        note = f"Not drawn, and so not used for corrected minutes: {counted(others, 'photo')}."
+        return coded, [note] if coder else []
+    if coder:
+        return coded, []
+    # Taking photos out because they were drawn would leave their like in the study, uncounted.
+    labels = coded.drop("id", "wearer", "usable")
+    unseen = pl.any_horizontal(survey.is_unseen(one.fill_null("")) for one in labels)
+    kept = coded.filter(~unseen)
+    notes = ["These are photos of the sample. To count for corrected minutes, give --coder."]
+    if left_out := coded.height - kept.height:
+        notes.append(
+            f"Left out: {counted(left_out, 'photo')} coded as not observed. Taking only drawn "
+            "photos out of worn time would bias the corrected minutes."
+        )
+    if kept.is_empty():
+        raise InputError(" ".join(["Nothing was imported.", *notes]))
+    return kept, notes
 
 
 def _why_nothing_matches(path: Path, laid: Laid) -> str:
