@@ -253,3 +253,21 @@ def test_an_export_hides_names_and_dates_among_design_values(run, tmp_path):
     days = pl.read_parquet(tmp_path / "out" / "tables" / "person_days.parquet")
     assert set(days["wave"]) == {"level 1", "level 2", "level 3"}
     assert set(days["home"]) == {"level 1", "level 2", "group C"}
+
+
+def test_a_field_called_social_is_a_field_like_any_other(tmp_path):
+    rows = [
+        f"{wearer},2026-03-0{day} {hour:02}:{minute}0,TV,{'alone' if hour < 10 else 'with others'}"
+        for wearer in ("ana", "ben")
+        for day in (6, 7)
+        for hour in range(8, 13)
+        for minute in range(6)
+    ]
+    (tmp_path / "rows.csv").write_text("\n".join(["wearer,time,activity,social", *rows]))
+    (tmp_path / "social.txt").write_text("alone\nwith others\n")
+    study = Study(tmp_path / "study", publish_changes=False)
+    study.run(tmp_path / "rows.csv")
+    study.codes.use(tmp_path / "social.txt", field="social")
+    study.run(tmp_path / "rows.csv")
+    compared = study.table("comparisons").filter(measure="social_alone")
+    assert compared["mean_first", "mean_second"].rows() == [(115, 115)]

@@ -7,7 +7,13 @@ import polars as pl
 from dayprint.comparisons import COMPARISONS, compare
 from dayprint.schema import Tables
 from dayprint.stages.analyse.design import design_of_days
-from dayprint.stages.analyse.person_days import DAY_TYPES, MEASURES, PERSON_DAYS, build_person_days
+from dayprint.stages.analyse.person_days import (
+    DAY_TYPES,
+    MEASURES,
+    PERSON_DAYS,
+    SOCIAL_KIND,
+    build_person_days,
+)
 from dayprint.store import Store
 
 COHORT_TABLES = {"person_days": PERSON_DAYS, "measures": MEASURES, "comparisons": COMPARISONS}
@@ -28,7 +34,7 @@ def cohort_tables(
 def find_comparisons(tables: Tables, design_columns: Sequence[str]) -> pl.DataFrame:
     """From `person_days` and `measures`."""
     compared = tables["measures"].filter("compared")
-    of_company = pl.col(compared.filter(kind="social")["measure"])
+    of_company = pl.col(compared.filter(kind=SOCIAL_KIND)["measure"])
     days = tables["person_days"].filter("valid")
     days = days.with_columns(pl.when("social_valid").then(of_company).name.keep())
     measures = compared["measure"].to_list()

@@ -14,6 +14,8 @@ from dayprint.text import as_column_name
 from dayprint.timeline import WEEKDAYS
 
 DAY_TYPES = ("weekday", "weekend")
+SOCIAL_KIND = "social life"
+"""Of the social measures. No field's name has a space, so a study may call its own `social`."""
 MOST_LABELS = 1000
 """Of one kind. Only free text has more, and the rarest then have no column."""
 
@@ -49,7 +51,7 @@ MEASURES = Table(
     "What the columns of `person_days` measure.",
     {
         "measure": Column(pl.String, "The column. Of two labels with one name, one ends in `_2`."),
-        "kind": Column(pl.String, "worn, social, or a `kind` of `time_use`."),
+        "kind": Column(pl.String, "worn, social life, or a `kind` of `time_use`."),
         "label": Column(pl.String, "The label; empty for time that has none, and for other kinds."),
         "unit": Column(pl.String, "minutes, bouts, share (from 0 to 1) or number."),
         "compared": Column(pl.Boolean, "Whether `comparisons` has it."),
@@ -132,7 +134,7 @@ def _social_measures(as_share: bool) -> list[_Measure]:
         return next((one for one in ("share", "minutes") if one in name.split("_")), "number")
 
     return [
-        _Measure(name, "social", None, unit(name), name not in left_out, meaning)
+        _Measure(name, SOCIAL_KIND, None, unit(name), name not in left_out, meaning)
         for name, meaning in meanings.items()
     ]
 
