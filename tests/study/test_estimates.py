@@ -297,3 +297,22 @@ def test_an_import_says_how_many_answers_are_not_of_the_sample(rows, tmp_path):
     rows.codes.sample(100, seed=0)
     told = rows.codes.import_file(write_days(tmp_path / "all.csv", range(2)), coder="kim")
     assert f"not used for corrected minutes: {4 * 361 - 100:,} photos" in told.notes[0]
+
+
+def test_a_sheet_is_not_written_under_the_name_of_a_workbook(rows, tmp_path):
+    with pytest.raises(InputError, match=r"sheet\.csv"):
+        rows.codes.sample(10, out=tmp_path / "sheet.xlsx")
+    assert rows.codes.questions().is_empty()
+
+
+def test_an_edited_table_drops_no_answer_unasked(tmp_path, code):
+    study = Study(tmp_path / "study", publish_changes=False)
+    study.run(table := write_days(tmp_path / "rows.csv", range(1), ["ana"]))
+    code(study, study.codes.sample(30, seed=0))
+    later = pl.col("time") + timedelta(seconds=20)
+    pl.read_csv(table, try_parse_dates=True).with_columns(later).write_csv(table)
+    with pytest.raises(InputError, match=r"30 answers of coders.*--replace"):
+        study.run(table)
+    assert study.codes.answers().height == 30
+    study.run(table, replace=True)
+    assert study.codes.answers().is_empty()

@@ -17,6 +17,8 @@ from dayprint.stages.read import read_timeline
 from dayprint.store import Store, Wearer
 
 _NAMING = ("wearer", "photo", "time")
+_NOT_TEXT = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+"""A CSV file under such a name would not open."""
 
 
 def usual_fields(store: Store) -> list[str]:
@@ -54,6 +56,8 @@ def draw_sample(store: Store, size: int, names: list[str], seed: int | None) -> 
 
 def write_sheet(sheet: pl.DataFrame, path: Path) -> None:
     """Never over another file, which may hold a coder's work."""
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError(f"The sheet is CSV, so call it {path.stem}.csv. Nothing was drawn.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600, exist_ok=False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from dayprint import sources
+from dayprint.errors import InputError
 from dayprint.stages.ingest.changes import Changes, Judge
 from dayprint.stages.ingest.keys import without_forgotten_names
 from dayprint.stages.ingest.kinship import Kinship, in_words
@@ -37,6 +38,8 @@ def table_changes(
     )
     if judge(match.evidence()) is Kinship.CORRECTED and match.is_related:
         going = absent if replaces_all else match.lacks
+        if not replaces_all:
+            _refuse_to_drop_answers(store, wearer, going, source)
         source = _successor(match.like, source, absent.join(going, "id", "anti"))
         adopted = match.paired.filter(
             pl.col("source").is_in(match.kin), pl.col("source") != source.id
@@ -59,6 +62,18 @@ def table_changes(
         adopted=adopted.select("id"),
         notes=_notes(match, emptied, going) + _about_worn_time(store, wearer, table),
     )
+
+
+def _refuse_to_drop_answers(
+    store: Store, wearer: Wearer, going: pl.DataFrame, source: Source
+) -> None:
+    """Unlike the rows, no file brings them back."""
+    if lost := store.answers.of(wearer).join(going, "id", "semi").height:
+        raise InputError(
+            f"No longer in {source.path}: {in_words(going['stamp'], 'row')} of {wearer.name}, with "
+            f"{counted(lost, 'answer')} of coders. Give --replace to drop all that the file no "
+            "longer has, or --add to keep everything."
+        )
 
 
 def _as_stored(rows: pl.DataFrame) -> pl.DataFrame:
