@@ -316,3 +316,17 @@ def test_an_edited_table_drops_no_answer_unasked(tmp_path, code):
     assert study.codes.answers().height == 30
     study.run(table, replace=True)
     assert study.codes.answers().is_empty()
+
+
+def test_a_draw_says_beforehand_that_no_day_is_valid(rows):
+    at = ("--study", rows.folder)
+    assert "valid_hours" not in dayprint("codes", "sample", 5, *at)
+    rows.run(settings={"valid_hours": 7})
+    assert "No day has the 7 h" in dayprint("codes", "sample", 5, *at)
+
+
+def test_a_field_that_a_top_up_left_out_says_so(rows, code, tmp_path):
+    code(rows, rows.codes.sample(40, seed=0))
+    rows.run(write_days(tmp_path / "more.csv", [2]))
+    rows.codes.sample(10, field="scene", seed=0)
+    assert "no top-up has been drawn and begun for this field" in estimate(rows)["note"]

@@ -130,7 +130,8 @@ def sample(
     if out:
         say(f"Fill in {out} from the top, then: dayprint codes import {out} --coder NAME")
     else:
-        say("To code them: dayprint serve --coder NAME")
+        say("To code their pictures: dayprint serve --coder NAME")
+        say("For a sheet to fill in: dayprint codes sample 0 --out FILE")
 
 
 @app.command()

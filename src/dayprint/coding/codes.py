@@ -113,7 +113,7 @@ class Codes(Answering):
         """
         with self._workspace.editing() as store:
             names = [field_called(store, field).name] if field else usual_fields(store)
-            sheet = draw_sample(store, size, names, seed)
+            sheet = draw_sample(store, size, names, seed, self._workspace.progress)
             if out is not None:
                 write_sheet(sheet, Path(out).expanduser())
             return sheet

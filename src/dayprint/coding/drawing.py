@@ -12,9 +12,11 @@ import polars as pl
 from dayprint import fields, survey
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY
+from dayprint.progress import Progress
 from dayprint.stages.publish import write_csv
 from dayprint.stages.read import read_timeline
 from dayprint.store import Store, Wearer
+from dayprint.timeline import worn_days
 
 _NAMING = ("wearer", "photo", "time")
 _NOT_TEXT = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
@@ -28,13 +30,21 @@ def usual_fields(store: Store) -> list[str]:
     return [name for name in asked if name in (ACTIVITY.name, *schemes)]
 
 
-def draw_sample(store: Store, size: int, names: list[str], seed: int | None) -> pl.DataFrame:
+def draw_sample(
+    store: Store, size: int, names: list[str], seed: int | None, progress: Progress
+) -> pl.DataFrame:
     """Ask each field of `size` more photos, and give the sheet of those; for 0, of all so far."""
     if size < 0 or (seed or 0) < 0:
         raise InputError("A sample's size and its seed cannot be negative.")
     each = [_worn_photos(store, wearer) for wearer in store.wearers.all()]
     if not any(part.height for part in each):
         raise InputError("The study has no labelled photo with worn time to draw from.")
+    hours = store.state.settings.days.valid_hours
+    if not any(worn_days(part, hours)["valid"].any() for part in each):
+        progress.note(
+            f"No day has the {hours:g} h of worn time that make it valid, so there will be no "
+            "corrected minutes. To count shorter days: dayprint run --set valid_hours=N"
+        )
     photos, asked = pl.concat(each), store.draws.questions().filter(pl.col("field").is_in(names))
     if size := min(size, photos.height):
         photos = _with_enough_drawn(store, photos, asked, size, names, seed)
@@ -71,9 +81,8 @@ def write_sheet(sheet: pl.DataFrame, path: Path) -> None:
 def _worn_photos(store: Store, wearer: Wearer) -> pl.DataFrame:
     """In order, with what is stored of their chances."""
     worn = read_timeline(store, wearer).filter(pl.col("seconds") > 0)
-    return worn.select("id", "photo", "time", "seconds", wearer=pl.lit(wearer.name)).join(
-        store.draws.drawable(wearer), "id", "left", maintain_order="left"
-    )
+    worn = worn.select("id", "photo", "day", "time", "seconds", wearer=pl.lit(wearer.name))
+    return worn.join(store.draws.drawable(wearer), "id", "left", maintain_order="left")
 
 
 def _not_asked(drawn: pl.DataFrame, asked: pl.DataFrame, name: str) -> pl.DataFrame:

@@ -9,6 +9,7 @@ from dayprint.survey.estimator import Coded, Shares, Weighted, estimate_shares
 FEWEST_CODED = 2
 NOT_DRAWN = "photos were added after the draw, and the sample must be topped up"
 NOT_CODED = "too little of the sample is coded"
+NOT_REACHED = "photos were added, and no top-up has been drawn and begun for this field"
 _CORRECTED = ("minutes", "low", "high", "photos_to_halve")
 
 
@@ -59,8 +60,10 @@ def _shares(photos: pl.DataFrame, codes: pl.DataFrame, labels: pl.Series) -> Sha
 def _why_not(photos: pl.DataFrame) -> str | None:
     if photos["chance"].has_nulls():
         return NOT_DRAWN
-    if photos["is_coded"].sum() < FEWEST_CODED or (photos["chance"] == 0).any():
+    if photos["is_coded"].sum() < FEWEST_CODED:
         return NOT_CODED
+    if (photos["chance"] == 0).any():
+        return NOT_REACHED
     return None
 
 
