@@ -146,6 +146,26 @@ def test_a_forgotten_name_goes_from_answers_and_from_a_field_that_was_taken_out(
     assert b"Annika" not in b"".join(files_of(study.folder).values())
 
 
+def test_a_reworded_code_keeps_its_coarse_label_and_what_stays_is_named(tmp_path):
+    cells = ["TV,Annika", "TV,", "call to Annika,", "TV,"]
+    rows = [f"2026-03-02 08:0{minute},{text}\n" for minute, text in enumerate(cells)]
+    files = {
+        "t.csv": "".join(["time,activity,people\n", *rows]),
+        "map.csv": "activity,label\ncall to Annika,talk\nTV,screen\n",
+        "roster.csv": "wearer,group\np01,Annika's class\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    study = Study(tmp_path / "study", publish_changes=False)
+    roster = {"roster": tmp_path / "roster.csv", "settings": {"compare_by": "group"}}
+    study.run(tmp_path / "t.csv", wearer="p01", **roster)
+    study.codes.use(tmp_path / "map.csv", field="coarse")
+
+    gone = study.forget(person="Annika")
+    assert gone.person.still_named_in == ["Annika's class", "call to Annika"]
+    assert study.table("photos")["activity", "coarse"].row(1) == ("call to someone", "talk")
+
+
 @pytest.mark.parametrize(
     ("name", "text", "reworded"),
     [

@@ -28,7 +28,7 @@ class ForgottenPerson:
     reworded: dict[str, str]
     """The names of patterns and the labels that name them, and what each becomes."""
     still_named_in: list[str]
-    """Other people's names, and the study's own codes, which stay as they are."""
+    """Other people's names, the study's own codes and the roster's values, which all stay."""
 
     @property
     def needs_choice(self) -> bool:
@@ -104,6 +104,8 @@ def trace_person(
     finder = NameFinder(names, who.others)
     rewording = plan_rewording(store, wearer, finder, seen)
     codes = [label for labels in store.state.declared_labels.values() for label in labels]
+    codes += [code for field in store.state.fields if field.coarsens for code in field.lookup]
+    codes += [value for spans in wearer.design.values() for *_, value in spans]
     shown = photos.filter(~pl.col("is_code"))["id"]
     summary = ForgottenPerson(
         called(who.person, who.name) if who.person else who.symbols[0],

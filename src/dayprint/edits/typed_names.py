@@ -9,6 +9,7 @@ import polars as pl
 
 from dayprint import fields
 from dayprint.fields import Field, Fields
+from dayprint.stages.read.meanings import coarse_labels
 from dayprint.store import Store, Wearer, Which
 from dayprint.text import folded
 
@@ -74,10 +75,17 @@ class Rewording:
         for rows in self._to_undo:
             store.corrections.reword_replaced(rows)
         store.answers.save(self._answers)
+        for field in (one for one in store.state.fields if one.coarsens):
+            store.schemes.extend_dictionary(field.name, self._coarse_labels(field))
         store.state.labels_used = {
             whose: [label for label in used if label not in self.texts]
             for whose, used in store.state.labels_used.items()
         }
+
+    def _coarse_labels(self, field: Field) -> dict[str, str]:
+        """A reworded code keeps its label in the field's dictionary, and so its minutes."""
+        labels = coarse_labels(field, pl.Series(list(self.texts), dtype=pl.String))
+        return {new: label for new, label in zip(self.texts.values(), labels, strict=True) if label}
 
 
 def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.Series) -> Rewording:

@@ -49,6 +49,13 @@ class Schemes(Part):
         labels = list(dict.fromkeys(codes.values()))
         self._record(field, {"origin": "dictionary", "labels": labels, "of": of, "codes": codes})
 
+    def extend_dictionary(self, field: str, codes: dict[str, str]) -> None:
+        """A code that it has already keeps its label."""
+        state = State(self._db)
+        record = state.schemes[field]
+        new = {code: label for code, label in codes.items() if code not in record["codes"]}
+        state.schemes = state.schemes | {field: record | {"codes": record["codes"] | new}}
+
     def save(self, field: str, scheme: Scheme | None) -> None:
         """None removes it. A rule for some of the field's labels leaves the others to coders."""
         if scheme is None:
