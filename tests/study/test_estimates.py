@@ -283,13 +283,16 @@ def test_a_code_that_a_dictionary_lacks_is_an_answer_and_not_a_gap(rows, code, t
     assert rows.codes.agreement(field="coarse").accuracy == pytest.approx(5 / 6, abs=0.07)
 
 
-def test_a_sheet_imported_as_corrections_takes_no_drawn_photo_out(rows, code, tmp_path):
-    unseen = pl.when(pl.col("time").dt.minute() % 4 == 0).then(pl.lit("uncodeable"))
+@pytest.mark.parametrize("label", ["uncodeable", "camera off"])
+def test_a_sheet_imported_as_corrections_takes_no_drawn_photo_out(rows, code, tmp_path, label):
+    (tmp_path / "map.csv").write_text("activity,label\ncooking,chores\ncamera off,not observed\n")
+    rows.codes.use(tmp_path / "map.csv", field="coarse")
+    unseen = pl.when(pl.col("time").dt.minute() % 4 == 0).then(pl.lit(label))
     code(rows, rows.codes.sample(100, seed=0), unseen.otherwise(TRUTH))
     before = rows.table("estimates")
     told = rows.codes.import_file(tmp_path / "filled.csv")
     assert "give --coder" in told.notes[0]
-    assert told.photos == 100 - rows.table("samples")["not_observed"].item() < 100
+    assert told.photos == 100 - rows.table("samples")["not_observed"].max() < 100
     assert rows.table("estimates").equals(before)
 
 

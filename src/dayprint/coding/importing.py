@@ -11,6 +11,7 @@ from dayprint.coding.labels import codable, labels_of, probably_meant, spelled_a
 from dayprint.coding.sheets import Laid, Reading, lay_codes
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, Field, is_not_observed
+from dayprint.stages.read.meanings import coarse_labels
 from dayprint.store import Store, Wearer, Which
 from dayprint.text import counted, some_of
 from dayprint.timeline import OXFORD_EXPORT
@@ -101,7 +102,9 @@ def _in_keeping_with_the_sample(
     if coder:
         return coded, []
     # Taking photos out because they were drawn would leave their like in the study, uncounted.
-    labels = coded.drop("id", "wearer", "usable")
+    labels = coded.drop("id", "wearer", "usable").get_columns()
+    coarser = (one for one in store.state.fields if one.coarsens in coded.columns)
+    labels += [coarse_labels(one, coded[one.coarsens]) for one in coarser if one.coarsens]
     unseen = pl.any_horizontal(survey.is_unseen(one.fill_null("")) for one in labels)
     kept = coded.filter(~unseen)
     notes = ["These are photos of the sample. To count for corrected minutes, give --coder."]
