@@ -265,3 +265,71 @@ def test_a_classifier_is_checked_only_on_days_that_it_never_met(study, code, tmp
     assert before["minutes"].sum() == pytest.approx(before["minutes_model"].sum())
     study.erase_pictures()
     assert study.table("estimates").equals(before)
+
+
+def test_a_code_that_a_dictionary_lacks_is_an_answer_and_not_a_gap(rows, code, tmp_path):
+    (tmp_path / "map.csv").write_text("activity,label\ncooking,chores\n")
+    rows.codes.use(tmp_path / "map.csv", field="coarse")
+    code(rows, rows.codes.sample(200, seed=0))
+    for coarse, fine in (("chores", "cooking"), ("unlabelled", "working")):
+        assert estimate(rows, coarse)["minutes"] == pytest.approx(
+            estimate(rows, fine)["minutes"], abs=15
+        )
+    chores = estimate(rows, "chores")
+    assert holds(chores)
+    assert chores["high"] - chores["low"] < 50
+    assert rows.table("samples").filter(kind="coarse")["coded", "skipped"].row(0) == (200, 0)
+    # The table misses half of the cooking, which is a third of the day.
+    assert rows.codes.agreement(field="coarse").accuracy == pytest.approx(5 / 6, abs=0.07)
+
+
+@pytest.mark.parametrize("label", ["uncodeable", "camera off"])
+def test_a_sheet_imported_as_corrections_takes_no_drawn_photo_out(rows, code, tmp_path, label):
+    (tmp_path / "map.csv").write_text("activity,label\ncooking,chores\ncamera off,not observed\n")
+    rows.codes.use(tmp_path / "map.csv", field="coarse")
+    unseen = pl.when(pl.col("time").dt.minute() % 4 == 0).then(pl.lit(label))
+    code(rows, rows.codes.sample(100, seed=0), unseen.otherwise(TRUTH))
+    before = rows.table("estimates")
+    told = rows.codes.import_file(tmp_path / "filled.csv")
+    assert "give --coder" in told.notes[0]
+    assert told.photos == 100 - rows.table("samples")["not_observed"].max() < 100
+    assert rows.table("estimates").equals(before)
+
+
+def test_an_import_says_how_many_answers_are_not_of_the_sample(rows, tmp_path):
+    rows.codes.sample(100, seed=0)
+    told = rows.codes.import_file(write_days(tmp_path / "all.csv", range(2)), coder="kim")
+    assert f"not used for corrected minutes: {4 * 361 - 100:,} photos" in told.notes[0]
+
+
+def test_a_sheet_is_not_written_under_the_name_of_a_workbook(rows, tmp_path):
+    with pytest.raises(InputError, match=r"sheet\.csv"):
+        rows.codes.sample(10, out=tmp_path / "sheet.xlsx")
+    assert rows.codes.questions().is_empty()
+
+
+def test_an_edited_table_drops_no_answer_unasked(tmp_path, code):
+    study = Study(tmp_path / "study", publish_changes=False)
+    study.run(table := write_days(tmp_path / "rows.csv", range(1), ["ana"]))
+    code(study, study.codes.sample(30, seed=0))
+    later = pl.col("time") + timedelta(seconds=20)
+    pl.read_csv(table, try_parse_dates=True).with_columns(later).write_csv(table)
+    with pytest.raises(InputError, match=r"30 answers of coders.*--replace"):
+        study.run(table)
+    assert study.codes.answers().height == 30
+    study.run(table, replace=True)
+    assert study.codes.answers().is_empty()
+
+
+def test_a_draw_says_beforehand_that_no_day_is_valid(rows):
+    at = ("--study", rows.folder)
+    assert "valid_hours" not in dayprint("codes", "sample", 5, *at)
+    rows.run(settings={"valid_hours": 7})
+    assert "No day has the 7 h" in dayprint("codes", "sample", 5, *at)
+
+
+def test_a_field_that_a_top_up_left_out_says_so(rows, code, tmp_path):
+    code(rows, rows.codes.sample(40, seed=0))
+    rows.run(write_days(tmp_path / "more.csv", [2]))
+    rows.codes.sample(10, field="scene", seed=0)
+    assert "no top-up has been drawn and begun for this field" in estimate(rows)["note"]
