@@ -43,7 +43,9 @@ def prepare(folder, count):
         view = ImageOps.mirror(view) if random.random() < 0.5 else view
         view.save(folder / "photos" / f"IMG_{taken:%Y%m%d_%H%M%S}.jpg", quality=85)
     stock.write_graph(folder / "stock.onnx")
-    ImageEncoder(ModelFiles(), best_precision("cpu"))
+    files = ModelFiles()
+    ImageEncoder(files, best_precision("cpu"))
+    FaceFinder(files.get("yunet"), "sface", files.get("sface"))
 
 
 def stages(paths):

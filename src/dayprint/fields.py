@@ -104,7 +104,7 @@ _TAKEN = {
     "columns while analysing": """
         day end_minute episode event instant labelled last_minute minute minutes pattern photo_id
         photos run seconds silhouette since slot slot_end slot_row slot_start slot_time
-        start_minute step stretch until view_number weight""",
+        start_minute stretch undo_step until view_number weight""",
     "columns of exports": "person person_a person_b study_day weekday",
     "columns of epochs": "worn",
     "columns of searches and of the app": "event_heading scale score",

@@ -3,6 +3,7 @@
 import os
 import shutil
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 from command import dayprint, files_of
@@ -155,7 +156,7 @@ def test_a_table_that_will_not_go_keeps_no_picture(study):
         unlink = os.unlink
 
         def held(path, **how):
-            if str(path).endswith("days.csv"):
+            if Path(path).name == "days.csv":
                 raise PermissionError(13, "It is open in another program", str(path))
             unlink(path, **how)
 

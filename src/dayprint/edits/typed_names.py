@@ -121,7 +121,7 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
         reworded(store.labels.pattern_names(wearer), Field("name", "names", "Of a pattern.")),
         [reworded(corrections, one) for one in all_fields],
         [reworded(labels, one) for one in given],
-        [reworded(to_undo, one, "step") for one in all_fields],
+        [reworded(to_undo, one, "undo_step") for one in all_fields],
         reworded(answers, Field("label", "labels", "A coder's.", known=ours), "field", "coder"),
     )
 

@@ -83,9 +83,9 @@ class Corrections(Part):
         return self._db.frame(columns, latest, listed(ids), f'$."{field.name}"')
 
     def replaced(self, wearer: Wearer, fields: Fields) -> pl.DataFrame:
-        """The `id`, `step` and `fields` of all that undoing could bring back."""
-        theirs = "(SELECT photo AS id, step, earlier FROM undo WHERE wearer = ?)"
-        columns = {"id": pl.Int64, "step": pl.Int64, "earlier": pl.String}
+        """The `id`, `undo_step` and `fields` of all that undoing could bring back."""
+        theirs = "(SELECT photo AS id, step AS undo_step, earlier FROM undo WHERE wearer = ?)"
+        columns = {"id": pl.Int64, "undo_step": pl.Int64, "earlier": pl.String}
         rows = self._db.frame(columns, theirs, wearer.id)
         return rows.drop("earlier").hstack(decoded(rows["earlier"], fields, ""))
 
@@ -101,10 +101,10 @@ class Corrections(Part):
 
     def reword_replaced(self, rows: pl.DataFrame) -> None:
         """Rows like those of `replaced`, with no null."""
-        fields = [name for name in rows.columns if name not in ("id", "step")]
+        fields = [name for name in rows.columns if name not in ("id", "undo_step")]
         self._db.for_each(
             "UPDATE undo SET earlier = json_patch(earlier, ?) WHERE photo = ? AND step = ?",
-            rows.select(encoded(fields), "id", "step"),
+            rows.select(encoded(fields), "id", "undo_step"),
         )
 
     def _touch(self, wearer: Wearer) -> None:

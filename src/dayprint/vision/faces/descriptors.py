@@ -10,6 +10,7 @@ import numpy as np
 
 from dayprint.errors import InputError
 from dayprint.pictures import Pixels
+from dayprint.vision.cache import built_once, cache_folder, checksum
 from dayprint.vision.faces.dequantise import dequantised
 from dayprint.vision.faces.detection import Detection, Floats
 from dayprint.vision.runtime import compile_model
@@ -59,7 +60,11 @@ ALIGNMENTS = {
 def aligned_descriptor(alignment: Alignment, file: Path) -> Describe:
     graph = file.with_suffix(".xml") if file.suffix == ".bin" else file
     try:
-        model = compile_model(dequantised(graph) if graph.suffix == ".onnx" else graph)
+        if graph.suffix == ".onnx":
+            expanded = cache_folder() / "faces" / f"{checksum(file)[:16]}.onnx"
+            model = compile_model(built_once(expanded, lambda: dequantised(file)), keep=True)
+        else:
+            model = compile_model(graph)
     except RuntimeError as error:
         raise InputError(f"The face model {graph} is missing or damaged.") from error
 
