@@ -65,7 +65,7 @@ def in_python(folder):
     drawn = study.codes.questions()["key"][0]
     calls = {
         "a coder's answer, then publish": lambda: (
-            study.codes.answer(drawn, "reading", coder="second"),
+            study.codes.answer(drawn, "code 1", coder="second"),
             study.publish(),
         ),
         'table("photos")': lambda: study.table("photos"),

@@ -146,7 +146,7 @@ def split_wearers(
     tables: Tables, provenance: dict[str, Any], thumbnail: Thumbnail, shared: bool
 ) -> list[WearerResults]:
     tables = {name: table for name, table in tables.items() if "wearer" in table}
-    parts = {name: table.partition_by("wearer", as_dict=True) for name, table in tables.items()}
+    parts = {name: _by_wearer(table) for name, table in tables.items()}
     empty = {name: table.clear() for name, table in tables.items()}
     keys = list(parts["routine_summary"] | parts["days"])
     share_of_days = _DAYS_ON_A_PAGE // max(len(keys), 1)
@@ -163,3 +163,12 @@ def split_wearers(
         )
         for number, key in enumerate(keys, start=1)
     ]
+
+
+def _by_wearer(table: pl.DataFrame) -> dict[tuple[Any, ...], pl.DataFrame]:
+    """Without a copy where each wearer's rows lie together, as those of a million photos do."""
+    runs = table["wearer"].rle().struct.unnest()
+    if runs["value"].is_duplicated().any():
+        return table.partition_by("wearer", as_dict=True)
+    spans = runs.select("value", start=pl.col("len").cum_sum() - pl.col("len"), length="len")
+    return {(name,): table.slice(start, length) for name, start, length in spans.iter_rows()}
