@@ -54,7 +54,7 @@ def test_kills_at_any_moment_lose_nothing(photos, unbroken, face_model, tmp_path
         (signal.SIGKILL, (folder / "study.sqlite").exists),
         (signal.SIGKILL, lambda: labelled_in(folder) > 2),
         (signal.SIGINT, lambda: labelled_in(folder) > 14),
-        (signal.SIGKILL, lambda: any(folder.glob(".partial/*.parquet"))),
+        (signal.SIGKILL, lambda: any(folder.glob(".partial/*/*.parquet"))),
         (signal.SIGKILL, lambda: any(folder.glob(".partial/tables/*.csv"))),
     ]
     for kill, reached in moments:
