@@ -33,7 +33,7 @@ CREATE TABLE decisions (
 INSERT INTO "decisions" VALUES(1,1,'{"kind": "name", "person": "P001", "value": "the astronaut", "faces": [], "anchors": {"59a3c4305e89b9a0-1": "P001", "10ab959c286007e8-1": "P001"}}');
 CREATE TABLE deletions (at TEXT NOT NULL, kind TEXT NOT NULL, photos INTEGER NOT NULL);
 INSERT INTO "deletions" VALUES('2027-01-02T15:23:50Z','time',1);
-INSERT INTO "deletions" VALUES('2027-01-04T14:32:13Z','time',0);
+INSERT INTO "deletions" VALUES('2027-01-04T15:10:02Z','time',0);
 CREATE TABLE drawable (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     first_round INTEGER NOT NULL,
@@ -159,7 +159,7 @@ INSERT INTO "settings" VALUES('recipe','{"precision": "int8-merged", "faces": "i
 INSERT INTO "settings" VALUES('schemes','{"posture": {"origin": "vocabulary", "labels": ["sitting", "standing"]}}');
 INSERT INTO "settings" VALUES('vocabularies','{}');
 INSERT INTO "settings" VALUES('scrub_due','false');
-INSERT INTO "settings" VALUES('published','["1-10-1c24ebf9666d034dfa.dae3dbbf2208", "2-4-1c24eba08c21e0d8ec.ffa0ce4dbf57", "f865256c77f3", "c270366f46f0", "7c0cd7489ec5"]');
+INSERT INTO "settings" VALUES('published','["1-10-1c24ebf9666d034dfa.dae3dbbf2208", "2-4-1c24eba08c21e0d8ec.ffa0ce4dbf57", "f865256c77f3", "4b9ef3c62471", "81ef3cc41b77"]');
 INSERT INTO "settings" VALUES('analysis','{"day_start_hour": 4, "valid_hours": 0, "reading": "events", "method": "robust", "slot_minutes": 30, "false_discovery_rate": 0.05, "min_days": 3, "sigma": 14.0, "threshold": null, "stop_variance": 0.02, "dbscan_radius": 0.8, "dbscan_min_slots": 10, "dbscan_time_weight": 0.9, "grouping": "tracks", "min_minutes": 3.0, "gap_minutes": 15.0, "cut": null, "compare_by": null, "compare_as": "minutes"}');
 INSERT INTO "settings" VALUES('interrupted','false');
 CREATE TABLE skipped (
