@@ -32,6 +32,8 @@ from dayprint.vision.weights import ModelFiles
 
 _FRAMES_KEPT = 32
 _ANALYSIS_SECONDS = 30
+_TURN_SECONDS = 3
+"""How long a writer waits for another process, which may be an app that is only publishing."""
 _TIMELINE = "the timeline, which is no table"
 
 
@@ -61,7 +63,7 @@ class Workspace:
             self.lock,
             self._changing,
             plain_memory_faults(),
-            open_store(self.folder, write=True, create=create) as store,
+            open_store(self.folder, write=True, create=create, patience=_TURN_SECONDS) as store,
         ):
             finish_deletions(store)
             yield store
@@ -95,7 +97,9 @@ class Workspace:
             return
         with (
             self._changing,
-            open_store(self.folder, write=True, has_lock=self._is_analysing) as store,
+            open_store(
+                self.folder, write=True, has_lock=self._is_analysing, patience=_TURN_SECONDS
+            ) as store,
             store.transaction(),
         ):
             yield store

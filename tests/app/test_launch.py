@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 
 import filelock
@@ -82,6 +83,14 @@ def test_during_another_run_pages_show_and_changes_wait(connect, study):
         refused = client.post("correct?wearer=first", json=CORRECTION)
     assert refused.status_code == 503
     assert "Another dayprint is writing" in refused.text
+
+
+def test_a_change_waits_for_a_writer_that_is_soon_done(connect, study):
+    client = connect(study)
+    lock = filelock.FileLock(study.folder / "study.lock", thread_local=False)
+    lock.acquire()
+    threading.Timer(0.5, lock.release).start()
+    assert client.post("correct?wearer=first", json=CORRECTION).status_code == 200
 
 
 @pytest.mark.parametrize("change", ["correct", "forget"])

@@ -46,21 +46,27 @@ class Publisher:
             self._study.publish()
             self._written, self.fault = changes, None
 
-    def finish(self) -> None:
-        """Write whatever is still due, now. Two coders who stop together take turns."""
-        if self._timer:
-            self._timer.cancel()
-        self._give_up_at = self._give_up_at or time.monotonic() + PATIENCE_SECONDS
+    def publish_in_turn(self, give_up_at: float | None = None) -> None:
+        """Write the changes made here, once a coder's app has written its own."""
+        give_up_at = give_up_at or time.monotonic() + PATIENCE_SECONDS
         while self.behind:
             try:
                 self.publish()
-            except BusyError as error:
-                if time.monotonic() > self._give_up_at:
-                    raise BusyError(
-                        "Your changes are saved, and reach the tables with the next "
-                        f"`dayprint run`. {error}"
-                    ) from None
+            except BusyError:
+                if time.monotonic() > give_up_at:
+                    raise
                 time.sleep(0.2)
+
+    def finish(self) -> None:
+        """Write whatever is still due, now."""
+        if self._timer:
+            self._timer.cancel()
+        self._give_up_at = self._give_up_at or time.monotonic() + PATIENCE_SECONDS
+        try:
+            self.publish_in_turn(self._give_up_at)
+        except BusyError as error:
+            saved = "Your changes are saved, and reach the tables with the next `dayprint run`."
+            raise BusyError(f"{saved} {error}") from None
 
     def _schedule(self, seconds: float) -> None:
         with self._scheduling:

@@ -19,7 +19,8 @@ def report(visit: Visiting) -> HTMLResponse:
         visit.publisher.publish()
     except BusyError:
         # While another dayprint runs, the last report will do, unless it lacks changes made here.
-        if visit.publisher.behind or not page.exists():
+        visit.publisher.publish_in_turn()
+        if not page.exists():
             raise
     way_back = visit.fill("way_back.html").encode()
     text = page.read_bytes().replace(b"<body>", b"<body>" + way_back, 1)
