@@ -203,7 +203,7 @@ def test_an_unplugged_drive_keeps_the_study_and_its_report(study, tmp_path):
     assert study.run().labelled == 1
 
 
-def test_held_photos_meet_no_model_until_they_are_signed_off(new, tmp_path):
+def test_held_photos_meet_no_model_until_they_are_signed_off(new, face_model, tmp_path):
     write_photos(tmp_path / "photos", ["astronaut"])
     new.run(tmp_path / "photos", review=True, faces="count")
     assert new.run().labelled == 0
@@ -211,7 +211,9 @@ def test_held_photos_meet_no_model_until_they_are_signed_off(new, tmp_path):
     assert new.thumbnail(new.table("photos")["key"].item())
     new.sign_off()
     assert new.run().labelled == 1
-    assert new.table("faces")["person"].to_list() == [None]
+    people = new.table("faces")["person"].to_list()
+    assert set(people) == {None}
+    assert len(people) == 1 or face_model == "basic"  # Viola–Jones may see a second face.
 
 
 def test_a_late_review_holds_what_is_unlabelled_and_a_deleted_file_goes(new, tmp_path):
