@@ -21,7 +21,7 @@ _USUAL_LENGTH = 0.9
 """At least this share of the median day."""
 _LEAST_SHARE_PRESENT = 0.1
 """Of a pattern, for a person to be named on its card."""
-_TITLES = {ACTIVITY.name: "Activities", SETTING.name: "Indoors and out", PLACE.name: "Places"}
+KIND_TITLES = {ACTIVITY.name: "Activities", SETTING.name: "Indoors and out", PLACE.name: "Places"}
 _MOST_HABITS_OF_A_KIND = 8
 _DAYS_CALLED = {"any day": "day", "weekdays": "weekday", "weekends": "weekend day"}
 
@@ -95,7 +95,7 @@ def time_use(wearer: WearerResults) -> dict[str, TimeUse]:
     days = pl.Series([day["day"] for day in wearer.valid_days or wearer.days], dtype=pl.Date)
     counted = pl.col("day").is_in(days.implode())
     rows = wearer.tables["time_use"].filter(counted)
-    if not rows["kind"].is_in(list(_TITLES)).any():
+    if not rows["kind"].is_in(list(KIND_TITLES)).any():
         objects = _object_minutes(wearer.tables["photos"].filter(counted))
         rows = pl.concat([rows.select(objects.columns), objects])
     totals = (
@@ -104,7 +104,7 @@ def time_use(wearer: WearerResults) -> dict[str, TimeUse]:
         .filter(pl.col("minutes") > 0)
         .sort(-pl.col("minutes").round(6), "label")
     )
-    titles = _TITLES | {OBJECT: "Objects in view"}
+    titles = KIND_TITLES | {OBJECT: "Objects in view"}
     titles |= {field.name: capitalised(field.plural) for field in own(wearer.fields)}
     uses = {}
     for kind, title in titles.items():

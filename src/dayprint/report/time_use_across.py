@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, PLACE, SETTING
 from dayprint.report import words
 from dayprint.report.figures import Figures, style
 from dayprint.report.figures.bars import Dot, draw_dots
+from dayprint.report.habits import KIND_TITLES
 from dayprint.report.plots import Axis, round_up
 from dayprint.report.profiles import EVERYONE
 from dayprint.report.results import Row
@@ -16,7 +16,6 @@ from dayprint.routines.words import capitalised
 from dayprint.schema import Tables
 
 _MOST_LABELS = 8
-_TITLES = {ACTIVITY.name: "Activities", SETTING.name: "Indoors and out", PLACE.name: "Places"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def kinds_of(tables: Tables, provenance: dict[str, Any], unit: str) -> list[Kind
     """Those with any time on a valid day, in minutes or as a share."""
     valid, kinds = tables["person_days"].filter("valid"), []
     own = {name: capitalised(words.label(name)) for name in provenance["fields"]}
-    for name, title in (_TITLES | own).items():
+    for name, title in (KIND_TITLES | own).items():
         measures = tables["measures"].filter(kind=name, unit=unit)
         labels = dict(measures.select("measure", "label").iter_rows())
         means = valid.select("wearer", *labels).group_by("wearer", maintain_order=True).mean()
