@@ -28,9 +28,13 @@ def label_quickly(store: Store, labelling: Labelling) -> int:
         return labelling.do_waiting()
     labelled = labelling.do_waiting(skim=True)
     days = list(_unfinished_days(store))
-    for choose in (_first_photos, *[_unsure_photos] * skimming.ROUNDS):
-        labelling.read_skimmed([id_ for day in days for id_ in choose(store, day)])
+    labelling.read_skimmed([id_ for day in days for id_ in _first_photos(store, day)])
+    for _ in range(skimming.ROUNDS):
         days = [_as_stored(store, day) for day in days]
+        unsure = [_unsure_photos(store, day) for day in days]
+        labelling.read_skimmed([id_ for ids in unsure for id_ in ids])
+        # A day in which nothing more was read would be read just the same again.
+        days = [day for day, ids in zip(days, unsure, strict=True) if len(ids)]
     return labelled
 
 
