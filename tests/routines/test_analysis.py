@@ -56,9 +56,10 @@ def test_tables_agree_and_ignore_ids_and_row_order(method):
         assert_frame_equal(*(t.drop("photo_id", strict=False) for t in (table, shuffled[name])))
     patterns = tables["patterns"]
     assert patterns["pattern"].to_list() == list(range(1, patterns.height + 1)) != []
-    in_slots = tables["slots"].drop_nulls("pattern").group_by("pattern")
-    counted = in_slots.agg(days=pl.col("day").n_unique(), slots=pl.len()).sort("pattern")
-    assert counted.rows() == patterns.select("pattern", "days", "slots").rows()
+    photos = build_timeline(rows).with_columns(tables["photo_slots"]["pattern"])
+    for pattern, days, slots in patterns.select("pattern", "days", "slots").rows():
+        assert days == photos.filter(pattern=pattern)["day"].n_unique()
+        assert slots == tables["slots"].filter(pattern=pattern).height
 
 
 def test_a_slot_has_its_main_labels_and_objects_seen_in_over_a_sixth_of_it():

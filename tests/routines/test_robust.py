@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 import numpy as np
 import polars as pl
 import pytest
@@ -58,17 +56,41 @@ def test_what_interrupts_on_most_days_is_not_part_of_the_occurrence():
         drive = 9.4 + number % 7 / 3
         day += [(9, 12, "walk"), (drive, drive + 0.2, "drive")]
     tables = analyse(diary(days))
-    assert tables["occurrences"]["minutes"].to_list() == [168] * 14
+    occurrences = tables["occurrences"].join(tables["patterns"]["pattern", "what"], "pattern")
+    assert occurrences.select("what", "minutes").sort("what").rows() == (
+        [("Drive", 12)] * 14 + [("Walk", 168)] * 14
+    )
 
 
-def test_a_habit_that_often_wins_no_slot_is_left_out_rather_than_undercounted():
+def test_a_habit_has_all_its_days_whether_or_not_it_wins_a_slot():
     # Twenty minutes fill most of a slot on half the days, and lie across two on the rest.
     starts = [10, 10 + 1 / 3] * 7
     days = [
         [*day, (at, at + 1 / 3, "drive")] for day, at in zip(aimless_days(14), starts, strict=True)
     ]
-    assert names(days) == []
-    assert analyse(diary(days), slot_minutes=10)["patterns"]["days"].to_list() == [14]
+    for slot_minutes in (10, 30, 60):
+        tables = analyse(diary(days), slot_minutes=slot_minutes)
+        assert tables["patterns"].select("days", "minutes").rows() == [(14, 20)]
+    assert analyse(diary(days))["patterns"]["slots"].item() == 7
+
+
+def test_a_habit_too_brief_for_any_slot_is_a_pattern_of_its_own_photos():
+    rows = diary([[*day, (10, 10.2, "drive")] for day in aimless_days(14)])
+    tables = analyse(rows)
+    found = tables["patterns"].select("what", "days", "minutes", "slots")
+    assert found.rows() == [("Drive", 14, 12, 0)]
+    assert tables["routine_summary"].select("patterns", "coverage").row(0) == (1, 0)
+    in_it = tables["photo_slots"]["pattern"].is_not_null()
+    assert in_it.to_list() == (build_timeline(rows)["activity"] == "drive").to_list()
+
+
+def test_what_is_scattered_over_hours_is_a_habit_and_no_pattern():
+    # Twelve minutes in every forty, from 10:00 to 16:00.
+    calls = [(at, at + 0.2, "calls") for at in np.arange(10, 16, 2 / 3)]
+    tables = analyse(diary([[*day, *calls] for day in aimless_days(14)]))
+    for minutes, start, end in tables["occurrences"]["minutes", "start", "end"].rows():
+        assert minutes >= (end - start).total_seconds() / 60 / 2
+    assert tables["habits"].filter(label="calls")["days", "minutes"].row(0) == (14, 108)
 
 
 def round_the_clock(count):
@@ -142,6 +164,7 @@ def test_patterns_obey_the_manual_as_they_are_reported(habits, slot_minutes, see
     rows = diary(days)
     camera_off = np.repeat(rng.random(rows.height // 20 + 1) < 0.15, 20)[: rows.height]
     tables = analyse(rows.filter(~camera_off), slot_minutes=slot_minutes)
+    timeline = build_timeline(rows.filter(~camera_off))
 
     assert (tables["occurrences"]["minutes"] >= 5).all()
     # By grade: the most p, and the least lift, share of days, fill and days.
@@ -161,11 +184,10 @@ def test_patterns_obey_the_manual_as_they_are_reported(habits, slot_minutes, see
         assert 1 + 1e-9 >= one["fill"] >= fill
         if one["weekdays"] == "any day":
             assert (one["days_kept"], one["days_due"]) == (one["days"], one["days_observed"])
-        begins = pl.col("day").cast(pl.Datetime) + pl.duration(hours=4, minutes="start_minute")
+        assert one["slots"] == slots.height
+        photos = timeline.filter(tables["photo_slots"]["pattern"].eq_missing(one["pattern"]))
         for start, end in occurrences.select("start", "end").rows():
-            assert slots.filter(
-                begins.is_between(start - timedelta(minutes=slot_minutes), end)
-            ).height
+            assert photos["time"].is_between(start, end).any()
 
 
 def test_two_days_are_too_few():

@@ -55,3 +55,16 @@ def test_names_may_repeat_and_a_lost_one_is_told_until_it_is_given_again(tmp_pat
     assert own_names() == [("Work", 1)]
     study.name_pattern(1, None)
     assert own_names() == []
+
+
+def test_a_pattern_too_brief_for_a_slot_is_named_and_drawn_on_each_of_its_days(tmp_path):
+    days = [[*day, (10, 10.2, "drive")] for day in aimless_days(14)]
+    diary(days).write_csv(tmp_path / "days.csv")
+    study = Study(tmp_path / "study")
+    study.run(tmp_path / "days.csv")
+    study.name_pattern(1, "School run")
+    assert study.table("patterns").select("name", "slots").rows() == [("School run", 0)]
+    page = (study.folder / "report.html").read_text("utf-8")
+    assert "1 pattern was found, too brief for a slot." in page
+    assert page.count("<title>10:00–10:12: School run</title>") == 14
+    assert page.count(", 10:00–10:12</title>") == 14

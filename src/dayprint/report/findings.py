@@ -75,11 +75,13 @@ def _patterns(wearer: WearerResults) -> str:
     lead = " The evidence for it is weak." if top["evidence"] == "weak" else ""
     few = f" With only {count(days, 'day')}, do not read this as a habit." if days < needed else ""
     which = "The largest of them" if len(patterns) > 1 else "It"
-    return (
+    found = (
         f"{count(len(patterns), 'pattern covers', 'patterns cover')} {percent(coverage)} of the "
-        f"observed slots. {which} is “{top['title']}”, "
-        f"{top['when']}, on {days_kept(top)}.{lead}{few}"
+        "observed slots."
+        if coverage
+        else f"{count(len(patterns), 'pattern was', 'patterns were')} found, too brief for a slot."
     )
+    return f"{found} {which} is “{top['title']}”, {top['when']}, on {days_kept(top)}.{lead}{few}"
 
 
 def _company(wearer: WearerResults) -> str:

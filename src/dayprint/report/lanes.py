@@ -10,6 +10,7 @@ import polars as pl
 from dayprint.fields import ACTIVITY, SCENE
 from dayprint.report import words
 from dayprint.report.results import Row, WearerResults
+from dayprint.report.runs import find_runs
 from dayprint.timeline import MINUTES_A_DAY
 
 MOST_TIERS = 10
@@ -68,7 +69,7 @@ class DayCharts:
 
     def __init__(self, wearer: WearerResults) -> None:
         self.wearer = wearer
-        self._worn_bars = _worn_bars(wearer)
+        self._worn_bars, self._runs = _worn_bars(wearer), find_runs(wearer)
         spans = [(first, last) for _, first, last in self._worn_bars]
         spans += [(slot["start_minute"], slot["end_minute"]) for slot in wearer.slots]
         earliest = min((first for first, _ in spans), default=0)
@@ -84,14 +85,13 @@ class DayCharts:
     def mosaic(self) -> Lanes:
         titles = {pattern["pattern"]: pattern["title"] for pattern in self.wearer.patterns}
         marks: dict[date, list[Mark]] = defaultdict(list)
-        for run in _runs(self.wearer.slots):
-            day, pattern = run[0]["day"], run[0]["pattern"]
-            first, last = run[0]["start_minute"], run[-1]["end_minute"]
-            left, width = self._place(first, last)
-            title = titles.get(pattern, "In no pattern")
-            tip = f"{self._hours(first, last)}: {title}"
-            marks[day].append(Mark("run" if pattern else "free", left, width, tip, title, pattern))
-            marks[day] += self._pictures(run, "shot" if pattern or not titles else "shot muted")
+        for run in self._runs:
+            title = titles.get(run.pattern, "In no pattern")
+            kind, hours = "run" if run.pattern else "free", self._hours(run.first, run.last)
+            place = self._place(run.first, run.last)
+            marks[run.day].append(Mark(kind, *place, f"{hours}: {title}", title, run.pattern))
+            shot = "shot" if run.pattern or not titles else "shot muted"
+            marks[run.day] += self._pictures(run.slots, shot)
         return self._chart(marks)
 
     def interactions(self) -> Lanes:
@@ -121,16 +121,14 @@ class DayCharts:
         return self._chart(marks, notes, left_out)
 
     def occurrences(self) -> dict[int, list[Mark]]:
-        """For each pattern, a mark for each run of its slots, on the tier of that day."""
+        """For each pattern, a mark for each of its runs, on the tier of that day."""
         wearer = self.wearer
         tiers = {day["day"]: tier for tier, day in enumerate(wearer.drawn_days)}
         marks = defaultdict(list)
-        for run in _runs([slot for slot in wearer.slots if slot["pattern"]]):
-            day, first, last = run[0]["day"], run[0]["start_minute"], run[-1]["end_minute"]
-            tip = f"{wearer.calendar.day(day)}, {self._hours(first, last)}"
-            marks[run[0]["pattern"]].append(
-                Mark("", *self._place(first, last), tip, tier=tiers[day])
-            )
+        for day, pattern, first, last, _ in self._runs:
+            if pattern:
+                tip = f"{wearer.calendar.day(day)}, {self._hours(first, last)}"
+                marks[pattern].append(Mark("", *self._place(first, last), tip, tier=tiers[day]))
         return marks
 
     @property
@@ -215,18 +213,6 @@ def _worn_bars(wearer: WearerResults) -> list[tuple[date, float, float]]:
     bar = (gap > _INVISIBLE_GAP_MINUTES).fill_null(True).cum_sum()
     bars = spells.group_by("day", bar=bar, maintain_order=True).agg(pl.min("first"), pl.max("last"))
     return bars.drop("bar").rows()
-
-
-def _runs(slots: list[Row]) -> list[list[Row]]:
-    """Neighbouring slots of one day and pattern."""
-    runs: list[list[Row]] = []
-    expected = None
-    for slot in slots:
-        if (slot["day"], slot["pattern"], slot["start_minute"]) != expected:
-            runs.append([])
-        runs[-1].append(slot)
-        expected = slot["day"], slot["pattern"], slot["end_minute"]
-    return runs
 
 
 def _make_room(left: float, width: float, text: str) -> tuple[str, float, float]:

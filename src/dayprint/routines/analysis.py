@@ -55,7 +55,7 @@ def find_routines(
     grid = SlotGrid(settings.slot_minutes, day_start_hour)
     photos = grid.place(photos)
     days = worn_days(photos, valid_hours)
-    observations = build_observations(photos)
+    observations = build_observations(photos).with_columns(pattern=pl.lit(None, pl.Int32))
     slots = _summarise_slots(observations, fields)
     tables = {
         "slots": slots,
@@ -65,9 +65,7 @@ def find_routines(
     }
     if observations.height:
         mixes = build_mixes(observations)
-        observations = observations.with_columns(
-            episode=find_episodes(observations, mixes), pattern=pl.lit(None, pl.Int32)
-        )
+        observations = observations.with_columns(episode=find_episodes(observations, mixes))
         observations = number_events(photos, observations)
         tables["events"] = describe_events(observations, fields)
         tables["transitions"] = find_transitions(observations)
@@ -107,11 +105,18 @@ def _summarise_slots(observations: pl.DataFrame, fields: Fields) -> pl.DataFrame
 def _photo_slots(
     photos: pl.DataFrame, slots: pl.DataFrame, observations: pl.DataFrame
 ) -> pl.DataFrame:
-    placed = photos.select("day", "slot", "slot_start", "slot_end", photo_id="id")
-    events = observations.select("event", photo_id="id")
-    placed = placed.join(events, on="photo_id", how="left", maintain_order="left")
-    patterns = slots.select("day", "slot", "pattern")
-    return placed.join(patterns, on=["day", "slot"], how="left", maintain_order="left")
+    """A photo has its slot's pattern, unless it is in an occurrence too brief for a slot."""
+    of_slots = slots.select("day", "slot", of_slot="pattern")
+    has_a_slot = pl.col("pattern").eq_missing(pl.col("of_slot")).any().over("pattern", "day")
+    own = observations.join(of_slots, ["day", "slot"]).select(
+        "event", photo_id="id", brief=pl.when(~has_a_slot).then("pattern")
+    )
+    return (
+        photos.select("day", "slot", "slot_start", "slot_end", photo_id="id")
+        .join(own, "photo_id", "left", maintain_order="left")
+        .join(of_slots, ["day", "slot"], "left", maintain_order="left")
+        .with_columns(pattern=pl.coalesce("brief", "of_slot"))
+    )
 
 
 def _search(
@@ -145,9 +150,10 @@ def _explain(
     """The observations, each with its `pattern` as users see it; and the patterns' tables."""
     slot_pattern = main_pattern(observations, found.pattern)
     silhouette = silhouettes(SlotDistance(slots), slot_pattern)
-    scores = score_patterns(slots, slot_pattern, silhouette) | {"threshold": found.threshold}
-
     in_order = _in_order_of_start(found, register)
+    whole = {"threshold": found.threshold, "patterns": len(in_order)}
+    scores = score_patterns(slots, slot_pattern, silhouette) | whole
+
     attendances = dict(enumerate(in_order.values(), start=1))
     renumbered = pl.col("pattern").replace_strict(
         list(in_order), list(attendances), default=None, return_dtype=pl.Int32

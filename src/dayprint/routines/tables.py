@@ -67,7 +67,9 @@ _TABLES = {
         "The slot and the event of each photo, usable or not, in the timeline's order.",
         {
             "photo_id": Column(pl.Int64, "The photo."),
-            "pattern": Column(pl.Int32, "The pattern of its slot, if any."),
+            "pattern": Column(
+                pl.Int32, "The pattern of its slot, or of its occurrence if that fills no slot."
+            ),
             "slot_start": Column(pl.String, "When its slot starts: the `start` in `slots`."),
             "slot_end": Column(pl.String, "When its slot ends, such as 09:00."),
             "event": Column(pl.Int32, "The number of its event within the day, if it is usable."),
@@ -90,7 +92,7 @@ _TABLES = {
             "start_spread": Column(pl.Float64, "The interquartile range of starts, in minutes."),
             "end_spread": Column(pl.Float64, "The interquartile range of ends, in minutes."),
             "minutes": Column(pl.Float64, "Median worn minutes in it, on a day when it occurs."),
-            "slots": Column(pl.Int32, "Slots in it."),
+            "slots": Column(pl.Int32, "Slots of which it fills most. A brief one may have none."),
             "evidence": Column(
                 pl.String,
                 "strong, moderate or weak, by p-value and size. Only `robust` tests patterns.",

@@ -60,7 +60,8 @@ def describe_patterns(
         )
         .with_columns(when=pl.when(weekdays=ANY_DAY).then(hours).otherwise(on_its_days))
         .with_columns(name=description, description=description)
-        .join(sizes, on="pattern", maintain_order="left")
+        .join(sizes, "pattern", "left", maintain_order="left")
+        .with_columns(pl.col("slots").fill_null(0))
     )
 
 

@@ -7,18 +7,17 @@ size, which more days measure better but do not raise.
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from dayprint.routines.arrays import Ints
 from dayprint.routines.methods.robust.timetable import Candidate
-from dayprint.routines.observed.observations import main_pattern
 from dayprint.routines.patterns.attendance import Attendance, Register
 
 LEAST_MINUTES = 5
-LEAST_PART_OF_ITS_HOURS = 0.1
+LEAST_PART_OF_ITS_HOURS = 0.05
 """An occurrence must last `LEAST_MINUTES`, and this part of the hours that its context keeps to."""
-LEAST_SHARE_WITH_A_SLOT = 0.6
-"""Of a pattern's occurrences. With fewer it is too brief for slots, and its days would be wrong."""
+LEAST_DENSITY = 0.5
+"""The part of the time from its start to its end that the median occurrence must fill. What is
+scattered more thinly is no one thing that begins and ends, and can only be a habit."""
 
 
 @dataclass(frozen=True)
@@ -47,42 +46,26 @@ GRADES = {
 
 
 def apply_gates(
-    observations: pl.DataFrame,
-    register: Register,
-    pattern: Ints,
-    candidates: list[Candidate],
-    min_days: int,
+    register: Register, pattern: Ints, candidates: list[Candidate], min_days: int
 ) -> tuple[Ints, dict[int, str]]:
     """Each observation's pattern, or -1, once all that falls short is gone; and the grades left.
 
-    Whatever goes changes who wins a slot, and the days and hours of what stays. So this is repeated
-    until nothing goes, and the patterns pass the gates as they are reported.
+    Slight occurrences go first, so that a pattern is graded on the figures that are reported.
     """
-    pattern, slot = pattern.copy(), observations["slot_row"].to_numpy()
-    while True:
-        grades, before = {}, np.count_nonzero(pattern >= 0)
-        wins = main_pattern(observations, pattern)[slot] == pattern
-        for number, candidate in enumerate(candidates):
-            members = np.flatnonzero(pattern == number)
-            seen = register.attendance(members, candidate.hours.turn)
-            if seen is None:
-                pattern[members] = -1
-                continue
+    kept, grades = np.full(len(pattern), -1), {}
+    for number, candidate in enumerate(candidates):
+        members, turn = np.flatnonzero(pattern == number), candidate.hours.turn
+        if seen := register.attendance(members, turn):
             least = max(LEAST_MINUTES, LEAST_PART_OF_ITS_HOURS * candidate.hours.minutes)
-            has_a_slot = np.isin(np.arange(len(seen.day)), seen.occurrence[wins[members]])
-            is_long = seen.minutes.round(6) >= least
-            too_slight = np.flatnonzero(~(has_a_slot & is_long))
-            if (has_a_slot & is_long).sum() < LEAST_SHARE_WITH_A_SLOT * is_long.sum():
-                pattern[members] = -1
-            elif len(too_slight):
-                pattern[members[np.isin(seen.occurrence, too_slight)]] = -1
-            elif len(seen.day) >= min_days and (grade := _grade(candidate, seen)):
-                grades[number] = grade
-            else:
-                pattern[members] = -1
-        if np.count_nonzero(pattern >= 0) == before:
-            return pattern, grades
+            too_slight = np.flatnonzero(seen.minutes.round(6) < least)
+            members = members[~np.isin(seen.occurrence, too_slight)]
+            seen = register.attendance(members, turn)
+        if seen and len(seen.day) >= min_days and (grade := _grade(candidate, seen)):
+            kept[members], grades[number] = number, grade
+    return kept, grades
 
 
 def _grade(candidate: Candidate, seen: Attendance) -> str | None:
+    if np.median(seen.minutes / (seen.last - seen.first).clip(1)) < LEAST_DENSITY:
+        return None
     return next((name for name, bar in GRADES.items() if bar.is_cleared(candidate, seen)), None)

@@ -43,9 +43,7 @@ def find_robust_patterns(
     patterns = _take_steadiest_first(timetable, len(centres), settings.false_discovery_rate)
     timetable.admit_mislabelled(patterns)
     timetable.bridge_interruptions()
-    pattern, grades = apply_gates(
-        observations, register, timetable.patterns(), patterns, settings.min_days
-    )
+    pattern, grades = apply_gates(register, timetable.patterns(), patterns, settings.min_days)
     turns = {number: patterns[number].hours.turn for number in grades}
     return RobustResult(pattern, _evidence(patterns, grades), turns)
 
