@@ -3,6 +3,7 @@
 Nothing here imports the library at the top, so that `--help` answers at once.
 """
 
+import gc
 import sys
 import warnings
 from typing import Annotated
@@ -55,3 +56,5 @@ def main() -> None:
 
         say(f"dayprint: {error}", aside=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Else Python spends a tenth of a second on its objects before it exits.

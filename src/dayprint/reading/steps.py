@@ -1,8 +1,8 @@
 """An unbroken run of photos in steps of half a minute, and what only their order can tell."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import fft, ndimage, sparse
 
 from dayprint.reading.chain import Floats, Ints
 from dayprint.reading.tuning import Tuning
@@ -34,7 +34,7 @@ class Steps:
         self.firsts: Ints = np.flatnonzero(begins)
         self.of_photo: Ints = begins.cumsum() - 1
         shares = 1 / np.bincount(self.of_photo).astype(np.float32)[self.of_photo]
-        self._pool = sparse.csr_array((shares, (self.of_photo, np.arange(len(seconds)))))
+        self._pool = scipy.sparse.csr_array((shares, (self.of_photo, np.arange(len(seconds)))))
         self.gaps = np.diff(seconds[self.firsts], prepend=seconds[0]).clip(min=STEP_SECONDS)
         # Photos that are further apart repeat each other less, so each is worth more.
         self.weight = min(np.sqrt(np.median(self.gaps) / STEP_SECONDS), _MOST_WEIGHT)
@@ -62,13 +62,13 @@ class Steps:
         """
         grey = sketches[self.firsts].astype(np.float32)
         side = np.eye(grey.shape[1], dtype=np.float32)
-        blur = ndimage.gaussian_filter1d(side, _DETAIL_PIXELS, mode="nearest")
+        blur = scipy.ndimage.gaussian_filter1d(side, _DETAIL_PIXELS, mode="nearest")
         detail = grey - blur.T @ grey @ blur
         detail /= np.sqrt((detail**2 + _FAINT_DETAIL**2).sum(axis=(1, 2), keepdims=True))
-        spectra, strength = fft.rfft2(detail), np.linalg.norm(detail, axis=(1, 2))
+        spectra, strength = scipy.fft.rfft2(detail), np.linalg.norm(detail, axis=(1, 2))
         excess, compared = np.zeros(len(grey)), np.zeros(len(grey))
         for lag in _STILL_LAGS:
-            match = fft.irfft2(spectra[lag:] * spectra[:-lag].conj()).max(axis=(1, 2))
+            match = scipy.fft.irfft2(spectra[lag:] * spectra[:-lag].conj()).max(axis=(1, 2))
             by_chance = _CHANCE_MATCH * np.sqrt(strength[lag:] * strength[:-lag])
             for photos in (slice(lag, None), slice(None, -lag)):
                 excess[photos] += (match - by_chance) / _MATCH_UNIT
