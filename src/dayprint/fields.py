@@ -107,7 +107,7 @@ _TAKEN = {
         start_minute stretch undo_step until view_number weight""",
     "columns of exports": "person person_a person_b study_day weekday",
     "columns of epochs": "worn",
-    "columns of searches and of the app": "event_heading scale score",
+    "columns of searches and of the app": "event_heading score",
     "keywords of Study.correct": "keys self",
     # In a browser, an input hides the property of its form that has the same name.
     "parts of the app's correction form": """

@@ -5,7 +5,6 @@ import io
 import secrets
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,8 +13,8 @@ from numpy.typing import NDArray
 from dayprint.errors import InputError, UnreadablePhotoError
 from dayprint.fields import Fields
 from dayprint.pictures import decode
-from dayprint.stages.analyse import is_same_but_for_corrections, read_table
-from dayprint.store import Store, Wearer, Which
+from dayprint.stages.analyse import read_analysed_timeline, read_table
+from dayprint.store import Store, Which
 from dayprint.store import folder as files
 from dayprint.text import counted
 from dayprint.vision.encoder import ImageEncoder, TextEncoder
@@ -23,22 +22,13 @@ from dayprint.workspace import Workspace
 
 LONGEST_QUERY = 1000
 _PICTURES_KEPT = 200
-_CHUNK = 256  # Rows turned to floats at a time: few enough to stay in the processor's cache.
-
-
-class _Index(NamedTuple):
-    photos: pl.DataFrame
-    """A wearer's, each with its `row` and `scale` in the matrix."""
-    matrix: NDArray[np.int8]
-    """One-byte embeddings."""
 
 
 class Search:
-    """Keeps the text model and the embeddings in memory between searches."""
+    """Keeps the models in memory. The embeddings are read each time, as fast as they are scored."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._indexes: dict[Path, _Index] = {}
         self._pictures: dict[str, NDArray[np.float32]] = {}
         self._image_encoder: ImageEncoder | None = None
 
@@ -58,34 +48,36 @@ class Search:
             raise InputError(
                 f"A search takes up to {LONGEST_QUERY} characters, and a limit above 0."
             )
-        indexes = self._current(wearer, wait)
-        if not any(len(matrix) for _, matrix in indexes):
-            raise InputError("Search needs labelled photos, with embeddings that are not erased.")
-        query = self._like(like) if like else self._text_encoder(f"a photo of {text}.")
         with self._workspace.reading() as store:
-            if skimmed := store.photos.count_skimmed():
-                left_out = f"{counted(skimmed, 'photo')} that a quick run did not read"
-                self._workspace.progress.note(f"Search leaves out the study's {left_out}.")
-        found = []
-        for photos, matrix in indexes:
-            photos = photos.filter(keep)
-            rows = photos["row"].to_numpy()
-            scores = np.empty(len(rows), np.float32)
-            for start in range(0, len(rows), _CHUNK):
-                part = slice(start, start + _CHUNK)
-                scores[part] = matrix[rows[part]].astype(np.float32) @ query
-            scored = photos.with_columns(score=pl.col("scale") * pl.Series(scores))
-            found.append(scored.top_k(limit, by=["score", "key"]))
-        best = pl.concat(found).sort("score", "key", descending=True).head(limit)
-        return best.drop("row", "scale")
+            if not any(
+                store.photos.any(one, Which.EMBEDDED) for one in store.wearers.chosen(wearer)
+            ):
+                raise InputError(
+                    "Search needs labelled photos, with embeddings that are not erased."
+                )
+            skimmed = store.photos.count_skimmed()
+        query = self._like(like) if like else self._text_encoder(f"a photo of {text}.")
+        if skimmed:
+            left_out = f"{counted(skimmed, 'photo')} that a quick run did not read"
+            self._workspace.progress.note(f"Search leaves out the study's {left_out}.")
+
+        def best_of(places: list[Path], fields: Fields) -> pl.DataFrame:
+            score = partial(_best_of_a_wearer, query=query, keep=keep, limit=limit)
+            with self._workspace.reading() as store, store.side_by_side(score, places) as each:
+                scores = pl.concat(one.with_columns(place=n) for n, one in enumerate(each))
+            best = scores.sort("score", "key", descending=True).head(limit)
+            theirs = [places[number] for number in best["place"].unique()]
+            photos = read_table(
+                theirs, "photos", fields, rows=pl.col("key").is_in(best["key"].implode())
+            )
+            return photos.join(best.drop("place"), "key", maintain_order="right")
+
+        return self._workspace.from_results(best_of, wearer, wait=wait)
 
     def remember(self, picture: str | Path | bytes) -> str:
         key, latest = f"picture-{secrets.token_hex(6)}", list(self._pictures.items())
         self._pictures = dict(latest[-_PICTURES_KEPT:]) | {key: self._like(picture)}
         return key
-
-    def clear(self) -> None:
-        self._indexes.clear()
 
     @cached_property
     def _text_encoder(self) -> TextEncoder:
@@ -115,34 +107,6 @@ class Search:
             self._image_encoder = ImageEncoder(self._workspace.models, recipe.precision)
         return self._image_encoder(picture.pixels)
 
-    def _current(self, wearer: str | None, wait: bool) -> list[_Index]:
-        with self._workspace.reading() as store:
-            if store.state.is_erased:
-                self.clear()
-        places, _ = self._workspace.current(wearer, wait=wait)
-        if all(loaded := [self._indexes.get(place) for place in places]):
-            return list(filter(None, loaded))
-        with self._workspace.lock:
-            places, fields = self._workspace.current(wearer, wait=wait)
-            new = [place for place in places if place not in self._indexes]
-            with (
-                self._workspace.reading() as store,
-                store.side_by_side(partial(self._index, fields=fields), new) as indexes,
-            ):
-                made = dict(zip(new, indexes, strict=True))
-            self._indexes |= made
-            self._indexes = {place: one for place, one in self._indexes.items() if place.exists()}
-            return [self._indexes[place] for place in places]
-
-    def _index(self, store: Store, place: Path, fields: Fields) -> _Index:
-        """Corrections leave the embeddings as they are."""
-        photos = read_table([place], "photos", fields)
-        for earlier, index in self._indexes.items():
-            if is_same_but_for_corrections(place, earlier):
-                rows = index.photos.select("key", "row", "scale")
-                return _Index(photos.join(rows, "key", maintain_order="left"), index.matrix)
-        return _load(store, photos)
-
 
 def in_order(photos: pl.DataFrame, limit: int) -> pl.DataFrame:
     """What a search gives that has only filters."""
@@ -169,17 +133,12 @@ def photo_filter(
     return keep if keys is None else keep & pl.col("key").is_in(keys.implode())
 
 
-def _load(store: Store, photos: pl.DataFrame) -> _Index:
-    wearer = store.wearers.one(photos["wearer"][0]) if photos.height else Wearer("")
-    stored = store.photos.read(wearer, Which.FILES_IN_STUDY, "id", "key")
-    matrix, scales = np.empty((stored.height, 768), np.int8), np.empty(stored.height, np.float32)
-    ids: list[int] = []
-    for found, vectors in store.embeddings.in_parts(stored["id"].to_list()):
-        part = slice(len(ids), len(ids) + len(found))
-        scales[part] = np.abs(vectors).max(axis=1) / 127
-        vectors /= scales[part, None]
-        matrix[part] = np.rint(vectors, out=vectors)
-        ids += found
-    rows = pl.DataFrame({"id": pl.Series(ids, dtype=pl.Int64), "scale": scales[: len(ids)]})
-    rows = rows.with_row_index("row").join(stored, "id").drop("id")
-    return _Index(photos.join(rows, "key", maintain_order="left"), matrix[: len(ids)])
+def _best_of_a_wearer(
+    store: Store, place: Path, query: NDArray[np.float32], keep: pl.Expr, limit: int
+) -> pl.DataFrame:
+    """Their `key` and `score`."""
+    photos = read_analysed_timeline(place, list({"id", "key", *keep.meta.root_names()})).filter(
+        keep
+    )
+    scores = store.embeddings.likeness(photos["id"].to_list(), query)
+    return scores.join(photos, "id").select("key", "score").top_k(limit, by=["score", "key"])

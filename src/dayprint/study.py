@@ -386,7 +386,6 @@ class Study:
                 require_people(store)
             gone = forgetting.forget(store, store.wearers.one(wearer), request, dry_run=dry_run)
             if not dry_run:
-                self._search.clear()
                 self._workspace.follow(store)
             return gone
 
@@ -410,7 +409,6 @@ class Study:
         with self._workspace.editing() as store:
             require_people(store)
             store.deletions.erase_pictures()
-            self._search.clear()
 
     def export(self, out: str | Path, *, thumbnails: bool = False) -> dict[str, str]:
         """Write a report and tables that can be shared, and give each wearer's pseudonym.

@@ -1,10 +1,12 @@
 """What every operation shares: the study's folder, its lock, and keeping results current."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
@@ -30,11 +32,12 @@ from dayprint.stages.read import read_days
 from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles
 
+T = TypeVar("T")
+
 _FRAMES_KEPT = 32
 _ANALYSIS_SECONDS = 30
 _TURN_SECONDS = 3
 """How long a writer waits for another process, which may be an app that is only publishing."""
-_TIMELINE = "the timeline, which is no table"
 
 
 @dataclass
@@ -48,9 +51,8 @@ class Workspace:
     _changing: threading.RLock = field(default_factory=threading.RLock)
     """Taken after `lock`, and let go while analysing, since a correction waits only for this."""
     _is_analysing: bool = False
-    _frames: dict[tuple[str, str | None], tuple[list[Path], pl.DataFrame]] = field(
-        default_factory=dict
-    )
+    _frames: dict[object, tuple[list[Path], pl.DataFrame]] = field(default_factory=dict)
+    """The latest that were read, each with the results that it came from."""
 
     @contextmanager
     def reading(self) -> Iterator[Store]:
@@ -124,14 +126,33 @@ class Workspace:
         if name == "profiles" and wearer is not None:  # A rank means something only among all.
             with self.reading() as store:
                 return self.table(name).filter(wearer=store.wearers.one(wearer).name)
-        try:
-            return self._remembered(name, wearer, wait)
-        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
-            with self.lock:
-                return self._remembered(name, wearer, wait)
+        if name in COHORT_TABLES:
+            return self.from_results(partial(self._of_the_cohort, name, wearer), None, wait=wait)
+        if name in survey.TABLES:  # These follow each answer, so they are not remembered.
+            return self.from_results(partial(self._of_the_sample, name, wearer), wearer, wait=wait)
+
+        def read(places: list[Path], fields: Fields) -> pl.DataFrame:
+            return self._remembered(
+                (name, wearer), places, lambda: read_table(places, name, fields)
+            )
+
+        return self.from_results(read, wearer, wait=wait)
 
     def timeline(self, wearer: str, *, wait: bool) -> pl.DataFrame:
-        return self.table(_TIMELINE, wearer, wait=wait)
+        def read(places: list[Path], _: Fields) -> pl.DataFrame:
+            return self._remembered(wearer, places, lambda: read_analysed_timeline(places[0]))
+
+        return self.from_results(read, wearer, wait=wait)
+
+    def from_results(
+        self, read: Callable[[list[Path], Fields], T], wearer: str | None, *, wait: bool = True
+    ) -> T:
+        """What `read` makes of the results that are `current`."""
+        try:
+            return read(*self.current(wearer, wait=wait))
+        except FileNotFoundError:  # A writer replaced the results just as we came to read them.
+            with self.lock:
+                return read(*self.current(wearer, wait=wait))
 
     def is_analysed(self, wearer: str | None) -> bool:
         with self.reading() as store:
@@ -182,24 +203,28 @@ class Workspace:
             self._changing.acquire()
             self._is_analysing = False
 
-    def _remembered(self, name: str, wearer: str | None, wait: bool) -> pl.DataFrame:
-        places, fields = self.current(None if name in COHORT_TABLES else wearer, wait=wait)
-        if name in survey.TABLES:  # These follow each answer, so they are not remembered.
-            with self.reading() as store:
-                return estimate_tables(store, store.wearers.chosen(wearer), places)[name]
-        known = self._frames.get((name, wearer))
-        if known is None or known[0] != places:
-            known = places, self._read(places, name, fields, wearer)
-            recent = list(self._frames.items())[-_FRAMES_KEPT:]
-            self._frames = dict(recent) | {(name, wearer): known}
-        return known[1].clone()
-
-    def _read(
-        self, places: list[Path], name: str, fields: Fields, wearer: str | None
+    def _of_the_cohort(
+        self, name: str, wearer: str | None, places: list[Path], fields: Fields
     ) -> pl.DataFrame:
-        if name == _TIMELINE:
-            return read_analysed_timeline(places[0])
-        if name not in COHORT_TABLES:
-            return read_table(places, name, fields)
+        def read() -> pl.DataFrame:
+            with self.reading() as store:
+                return cohort_tables(store, partial(read_table, places, fields=fields), wearer)[
+                    name
+                ]
+
+        return self._remembered((name, wearer), places, read)
+
+    def _of_the_sample(
+        self, name: str, wearer: str | None, places: list[Path], _: Fields
+    ) -> pl.DataFrame:
         with self.reading() as store:
-            return cohort_tables(store, lambda one: read_table(places, one, fields), wearer)[name]
+            return estimate_tables(store, store.wearers.chosen(wearer), places)[name]
+
+    def _remembered(
+        self, key: object, places: list[Path], read: Callable[[], pl.DataFrame]
+    ) -> pl.DataFrame:
+        known = self._frames.get(key)
+        if known is None or known[0] != places:
+            known = places, read()
+            self._frames = dict(list(self._frames.items())[-_FRAMES_KEPT:]) | {key: known}
+        return known[1].clone()

@@ -19,7 +19,7 @@ GONE = re.compile(rb"gone\d{5}")
 def churned(path, seed, *pragmas):
     """Rows of all lengths that were moved about as they grew, and of which some were deleted."""
     chance, database = random.Random(seed), Database(path)
-    database.prepare()
+    database.prepare(for_writing=True)
     for pragma in (*pragmas, "synchronous = OFF"):
         database.execute(f"PRAGMA {pragma}")
     database.execute("CREATE TABLE rows (name TEXT UNIQUE, body TEXT)")

@@ -130,14 +130,16 @@ def test_a_long_frame_is_the_plain_one(count):
         assert_frame_equal(database.long_frame(columns, "rows"), database.frame(columns, "rows"))
 
 
-def test_embeddings_in_parts_are_those_that_are_read_one_by_one(folder):
+def test_embeddings_are_scored_as_they_are_read_one_by_one(folder):
     vectors = np.random.default_rng(0).standard_normal((2, 768)).astype(np.float16)
     vectors[:, ::3] = 0  # Bytes that would end a text.
+    query = np.linspace(-1, 1, 768, dtype=np.float32)
     with open_store(folder, write=True) as store:
         for id_, vector in enumerate(vectors, start=1):
             store.embeddings.add(id_, vector.tobytes(), b"")
-        ((ids, matrix),) = store.embeddings.in_parts([2, 3, 1])
-        assert np.array_equal(matrix, vectors[np.array(ids) - 1])
+        scores = store.embeddings.likeness([2, 3, 1], query).sort("id")
+        assert scores["id"].to_list() == [1, 2]
+        assert np.allclose(scores["score"], vectors.astype(float) @ query, rtol=1e-5)
         assert np.array_equal(store.embeddings.read([2, 1, 2]), vectors[[1, 0, 1]])
         store.embeddings.add(1, b"", b"")
-        assert [ids for ids, _ in store.embeddings.in_parts([1, 2])] == [[2]]
+        assert store.embeddings.likeness([1, 2], query)["id"].to_list() == [2]

@@ -28,7 +28,6 @@ _STORED_AS = {TIME: pl.Int64, pl.Boolean: pl.Int8}
 # The default journal is kept: unlike WAL it works on network drives and leaves no copies.
 _PRAGMAS = (
     "page_size = 16384",
-    "cache_size = -65536",
     "foreign_keys = ON",
     "secure_delete = ON",
     "temp_store = MEMORY",  # Else large sorts go to the system's temporary folder.
@@ -41,8 +40,10 @@ class Database:
         self._connection = sqlite3.connect(path, isolation_level=None, timeout=60)
         self.execute, self.close = self._connection.execute, self._connection.close
 
-    def prepare(self) -> None:
-        for pragma in _PRAGMAS:
+    def prepare(self, *, for_writing: bool) -> None:
+        # A large transaction that fits in the cache keeps no reader waiting. To a reader, the
+        # system's own cache is as good, and half the cost.
+        for pragma in (*_PRAGMAS, f"cache_size = -{65536 if for_writing else 2048}"):
             self.execute(f"PRAGMA {pragma}")
 
     @property

@@ -1,10 +1,11 @@
 """What the image model made of each photo, and the tiny grey sketch that is kept beside it."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from dayprint.store.database import AMONG, Part, listed
@@ -19,17 +20,25 @@ class Embeddings(Part):
     def read(self, ids: Iterable[int]) -> NDArray[np.float32]:
         return as_matrix(self._blobs("embedding", ids)).astype(np.float32)
 
-    def in_parts(self, ids: list[int]) -> Iterator[tuple[list[int], NDArray[np.float32]]]:
-        """Those of the ids that have an embedding, in any order, with their matrix."""
+    def likeness(self, ids: list[int], vector: NDArray[np.float32]) -> pl.DataFrame:
+        """The `id` of each that has an embedding, in any order, and its product as `score`."""
         # In one piece, during which other threads can run.
         joined = (
             "SELECT json_group_array(photo), CAST(group_concat(embedding, '') AS BLOB) "
             f"FROM embeddings WHERE photo {AMONG} AND length(embedding) > 0"
         )
+        found, scores = [], [np.empty(0, np.float32)]
         for start in range(0, len(ids), _PART):
-            found, blob = self._db.execute(joined, (listed(ids[start : start + _PART]),)).fetchone()
-            if found := json.loads(found):
-                yield found, _floats().take(np.frombuffer(blob, np.uint16).reshape(len(found), -1))
+            theirs, blob = self._db.execute(
+                joined, (listed(ids[start : start + _PART]),)
+            ).fetchone()
+            if blob:
+                found += json.loads(theirs)
+                bits = np.frombuffer(blob, np.uint16).reshape(-1, len(vector))
+                scores.append(_floats().take(bits, mode="wrap") @ vector)
+        return pl.DataFrame(
+            {"id": pl.Series(found, dtype=pl.Int64), "score": np.concatenate(scores)}
+        )
 
     def sketches(self, ids: Iterable[int]) -> NDArray[np.uint8]:
         blobs = self._blobs("sketch", ids)

@@ -131,7 +131,7 @@ def open_store(
             stack.enter_context(files.new_study(folder))
         path = folder / files.DATABASE if write or exists else ":memory:"
         database = stack.enter_context(closing(Database(path)))
-        database.prepare()
+        database.prepare(for_writing=write)
         is_outdated = database.is_outdated()
         if (write or lock) and not has_lock:
             stack.enter_context(_only_writer(folder, patience))

@@ -88,6 +88,10 @@ class Photos(Part):
         counted = f"SELECT count(*) FROM photos WHERE wearer = ? AND {which.value}"
         return int(self._db.value(counted, wearer.id))
 
+    def any(self, wearer: Wearer, which: Which) -> bool:
+        found = f"SELECT 1 FROM photos WHERE wearer = ? AND {which.value}"
+        return bool(self._db.value(found, wearer.id))
+
     def count_skimmed(self) -> int:
         """Of all wearers."""
         return int(self._db.value("SELECT count(*) FROM photos WHERE skimmed"))

@@ -3,7 +3,6 @@
 from dayprint.stages.analyse.cache import (
     before_corrections,
     earlier_locations,
-    is_same_but_for_corrections,
     locations,
     read_analysed_timeline,
     read_table,
@@ -29,7 +28,6 @@ __all__ = [
     "earlier_locations",
     "estimate_tables",
     "find_comparisons",
-    "is_same_but_for_corrections",
     "locations",
     "read_analysed_timeline",
     "read_table",

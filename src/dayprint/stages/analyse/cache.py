@@ -48,10 +48,6 @@ def before_corrections(place: Path) -> Path:
     return place if place.exists() else next(place.parent.glob(f"{wearer}-*-{rest}"), place)
 
 
-def is_same_but_for_corrections(place: Path, other: Path) -> bool:
-    return place.name.split("-")[::2] == other.name.split("-")[::2]
-
-
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
     """Of whatever results these wearers have, however old, unless another release made them."""
     return [old for one in wearers for old in folder.glob(f"{files.CACHE}/{one.id}-*-{_RELEASE}*")]
@@ -80,16 +76,25 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
 
 
 def read_table(
-    places: Iterable[Path], name: str, fields: Fields, columns: list[str] | None = None
+    places: Iterable[Path],
+    name: str,
+    fields: Fields,
+    columns: list[str] | None = None,
+    rows: pl.Expr | bool = True,
 ) -> pl.DataFrame:
-    """Any but the `COHORT_TABLES`; with `columns`, only those, of a table that wearers have."""
+    """Any but the `COHORT_TABLES`; of a table that wearers have, some `columns` or `rows`."""
     declared = declared_tables(fields)
     if name not in declared:
         raise InputError(f"There is no table {name!r}. There are: {', '.join(declared)}.")
     if name == "profiles":
         return social.compare_profiles(read_table(places, "social", fields))
     frames = [declared[name].conform().lazy(), *(_scan(place, name) for place in places)]
-    return pl.concat(frames, how="diagonal").select(columns or "*").collect(engine="in-memory")
+    return (
+        pl.concat(frames, how="diagonal")
+        .filter(rows)
+        .select(columns or "*")
+        .collect(engine="in-memory")
+    )
 
 
 def read_tables(store: Store, places: list[Path]) -> Tables:
