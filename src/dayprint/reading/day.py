@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import NDArray
 
 from dayprint.fields import ACTIVITY, PLACE, SCENE, SETTING, names
-from dayprint.reading import scores, skimming
+from dayprint.reading import scores
 from dayprint.reading.chain import Floats, Ints, best_path
 from dayprint.reading.steps import Steps
 from dayprint.reading.tuning import Tuning
@@ -43,7 +43,6 @@ def read_day(
     or adds a column. Every meal is `together` until `alone_or_together` has had its turn.
     """
     schemes, tuning = schemes or {}, tuning or Tuning()
-    evidence = evidence.with_columns(skimming.worth(photos))
     seconds = photos["instant"].dt.epoch("ms").to_numpy() / 1000
     runs = [pl.DataFrame(schema={**_SCHEMA, **dict.fromkeys(schemes, pl.String())})]
     for run in _runs_of(photos.select(RUN).to_series().to_numpy()):
@@ -63,9 +62,9 @@ def _read_run(
     tuning: Tuning,
 ) -> pl.DataFrame:
     """A row for each step."""
-    say, worth = np.hsplit(evidence.select("say", "worth").to_numpy(), 2)
+    say = evidence.select("say").to_numpy()
     changes = steps.change_odds(embeddings.astype(np.float32), tuning)
-    fits = tuning.trust * steps.mean(worth * scores.situation_scores(evidence))
+    fits = tuning.trust * steps.mean(scores.situation_scores(evidence))
     fits -= tuning.stillness * np.outer(steps.stillness(sketches), scores.MOVING)
     path = best_path(steps.weight * fits, scores.FIRST, scores.MOVES, changes)
 
@@ -83,7 +82,7 @@ def _read_run(
     changes[[event.start for event in events]] = 0
     for field, (labels, logits) in schemes.items():
         fits = tuning.trust * steps.mean(
-            worth * say * scores.bounded_log(scipy.special.softmax(logits, axis=1))
+            say * scores.bounded_log(scipy.special.softmax(logits, axis=1))
         )
         even = np.full((len(labels), len(labels)), -np.log(len(labels)))
         path = best_path(steps.weight * fits, even[0], even, changes)

@@ -27,9 +27,6 @@ LEAST_DISSENT = 1.5
 """The log of how much better another activity must fit a photo than its event's does."""
 SECONDS_A_READING = 90
 """However unsure the day, no more photos are read than one for this much worn time."""
-REPETITION = 0.4
-"""A photo that speaks for n is worth n to the power of 1 less this. Counted in full, one odd view
-would make an event of its own."""
 ROUNDS = 3
 """Of `unsure_photos`. Each halves a doubtful gap, and three reach across a window."""
 
@@ -48,12 +45,6 @@ def with_stand_ins(photos: pl.DataFrame) -> pl.DataFrame:
     return photos.with_columns(
         stand_in=pl.when("skimmed").then(nearest["stand_in"]).otherwise("id")
     )
-
-
-def worth(photos: pl.DataFrame) -> pl.Series:
-    """Of each photo's evidence: 1 where it is its own alone."""
-    sharing = pl.len().over("stand_in") if "stand_in" in photos else pl.repeat(1, pl.len())
-    return photos.select(worth=sharing.cast(pl.Float32) ** -REPETITION).to_series()
 
 
 def first_photos(photos: pl.DataFrame, sketches: NDArray[np.uint8]) -> pl.Series:
