@@ -205,10 +205,14 @@ class Study:
         """Whether the tables are up to date already, so that `table` need not wait."""
         return self._workspace.is_analysed(wearer)
 
-    def wearers(self) -> pl.DataFrame:
-        """A row for each wearer, with their counts, and how many photos are `held` for review."""
+    def wearers(self, *, wait: bool = True) -> pl.DataFrame:
+        """A row for each wearer, with their counts, and how many photos are `held` for review.
+
+        Args:
+            wait: As for `table`.
+        """
         with self._workspace.reading() as store:
-            return overview(store, self.table)
+            return overview(store, lambda name: self.table(name, wait=wait))
 
     def provenance(self) -> dict[str, Any]:
         """The contents of `provenance.json`: versions, models, settings, clocks and deletions."""

@@ -165,16 +165,15 @@ class Workspace:
         """
         with self.reading() as store:
             chosen, fields = store.wearers.chosen(wearer), store.state.fields
-            places, is_scrub_due = locations(store, chosen), store.state.is_scrub_due
+            uncorrected, is_scrub_due = before_corrections(store, chosen), store.state.is_scrub_due
+            places = locations(store, chosen) if wait else uncorrected
         if is_scrub_due:  # What was forgotten must not outlast a crash, whoever comes next.
             with self.writing():
                 pass
-        places = places if wait else [before_corrections(place) for place in places]
         if all(place.exists() for place in places):
             return places, fields
         # An app that is analysing its corrections will soon be done, and is worth waiting for.
-        lacks_only_corrections = all(before_corrections(place).exists() for place in places)
-        patience = _ANALYSIS_SECONDS if lacks_only_corrections else 0
+        patience = _ANALYSIS_SECONDS if all(place.exists() for place in uncorrected) else 0
         try:
             with (
                 self.lock,

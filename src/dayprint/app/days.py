@@ -21,7 +21,8 @@ router = APIRouter()
 def home(visit: Visiting) -> HTMLResponse:
     if visit.chosen:
         return days(visit)
-    wearers = visit.study.wearers().to_dicts() if visit.wearers else []
+    wearers = visit.study.wearers(wait=False).to_dicts() if visit.wearers else []
+    visit.is_behind = not visit.study.is_analysed()
     return visit.render("wearers.html", wearers=wearers)
 
 
@@ -40,7 +41,7 @@ def days(visit: Visiting, page: int = 1) -> HTMLResponse:
         cells=grouping.strip_cells(theirs, visit.record["settings"]),
         photos=photos.height,
         waiting=waiting,
-        held=waiting and visit.study.wearers().filter(wearer=visit.wearer)["held"].item(),
+        held=waiting and visit.study.wearers(wait=False).filter(wearer=visit.wearer)["held"].item(),
     )
 
 

@@ -25,19 +25,19 @@ class Renaming(BaseModel):
 
 @router.get("/patterns")
 def patterns(visit: Visiting, page: int = 1) -> HTMLResponse:
-    shown = Page.of(visit.table("patterns"), page, PATTERNS_A_PAGE)
+    shown = Page.of(visit.recent("patterns"), page, PATTERNS_A_PAGE)
     latest = pl.struct("day", "start").sort_by("day").tail(LATEST_DAYS)
-    occurrences = visit.table("occurrences").group_by("pattern").agg(occurrences=latest)
+    occurrences = visit.recent("occurrences").group_by("pattern").agg(occurrences=latest)
     typical = pl.struct("key", "day", "time").sort_by("rank").head(TYPICAL_PHOTOS)
     photos = (
-        visit.table("typical_photos")
+        visit.recent("typical_photos")
         .select("pattern", "rank", "key")
-        .join(visit.table("photos").select("key", "day", "time"), "key")
+        .join(visit.recent("photos").select("key", "day", "time"), "key")
         .group_by("pattern")
         .agg(photos=typical)
     )
     cards = shown.rows.join(occurrences, "pattern", "left").join(photos, "pattern", "left")
-    lost = visit.table("pattern_names").filter(pl.col("pattern").is_null())["name"].to_list()
+    lost = visit.recent("pattern_names").filter(pl.col("pattern").is_null())["name"].to_list()
     rows = [row | {"on_days": days_kept(row)} for row in cards.sort("pattern").to_dicts()]
     return visit.render("patterns.html", page=shown, patterns=rows, lost_names=lost)
 

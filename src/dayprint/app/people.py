@@ -60,7 +60,7 @@ def person(visit: Visiting, person: str | None = None, page: int = 1) -> HTMLRes
 
 @router.get("/merges")
 def merges(visit: Visiting, page: int = 1) -> HTMLResponse:
-    pairs = visit.study.people.likely_merges(MOST_PAIRS, wearer=visit.wearer)
+    pairs = visit.study.people.likely_merges(MOST_PAIRS, wearer=visit.wearer, wait=False)
     shown = Page.of(pairs, page, PAIRS_A_PAGE)
     concerned = pl.concat([shown.rows["person_a"], shown.rows["person_b"]]).implode()
     them = visit.recent("people").filter(pl.col("person").is_in(concerned))

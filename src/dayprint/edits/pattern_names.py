@@ -31,7 +31,8 @@ def name_pattern(
         field, inside = known_by(described), photos.filter(pattern=pattern)
         typical = inside.filter(pl.col(field) == described[field]) if field else inside
         store.labels.name_pattern((typical if typical.height else inside)["id"], name)
-    store.wearers.touch_results(wearer)
+    namings = store.state.namings
+    store.state.namings = namings | {str(wearer.id): namings.get(str(wearer.id), 0) + 1}
 
 
 def _superseded(

@@ -133,12 +133,15 @@ class PeopleEditor:
                 )
         return rows
 
-    def likely_merges(self, limit: int = 20, *, wearer: str | None = None) -> pl.DataFrame:
-        """Pairs who may be one person: `person_a`, `person_b`, `similarity`."""
-        with self._workspace.lock, self._workspace.reading() as store:
+    def likely_merges(
+        self, limit: int = 20, *, wearer: str | None = None, wait: bool = True
+    ) -> pl.DataFrame:
+        """Pairs who may be one: `person_a`, `person_b`, `similarity`. `wait` is as for `table`."""
+        with self._workspace.reading() as store:
             chosen = store.wearers.one(wearer)
-            places, _ = self._workspace.current(chosen.name)
-            now = _as_they_stand(store, chosen, places)
+            now = self._workspace.from_results(
+                lambda places, _: _as_they_stand(store, chosen, places), chosen.name, wait=wait
+            )
             descriptors = store.faces.descriptors(now.faces["face"])
         return social.suggest_merges(now.faces, descriptors, now.descriptor, now.people, limit)
 

@@ -10,6 +10,7 @@ from dayprint.store.embeddings import as_matrix
 from dayprint.store.forgotten import ClosedRange
 from dayprint.store.opening import Store, is_study, open_store
 from dayprint.store.photos import CLOCK, PhotoState, Which
+from dayprint.store.results import Results
 from dayprint.store.schemes import Scheme
 from dayprint.store.sources import Source
 from dayprint.store.wearers import Wearer
@@ -21,6 +22,7 @@ __all__ = [
     "ClosedRange",
     "PhotoState",
     "Range",
+    "Results",
     "Scheme",
     "Source",
     "Store",

@@ -120,10 +120,11 @@ class Database:
         return pl.concat(chunks, rechunk=True).cast(pl.Schema(columns))
 
     def long_frame(self, columns: Columns, rest: str, *parameters: object) -> pl.DataFrame:
-        """Like `frame` without ORDER BY, and twice as fast: no value becomes a Python object."""
+        """Like `frame` without ORDER BY, and twice as fast, but floats keep only 15 digits.
+
+        No value becomes a Python object, and other threads can run meanwhile.
+        """
         stored = _as_stored(columns)
-        if not all(dtype.is_integer() or dtype == pl.String for dtype in stored.values()):
-            return self.frame(columns, rest, *parameters)  # SQLite's JSON rounds floats.
         arrays = ", ".join(f'json_group_array("{name}")' for name in stored)
         texts = self.execute(f"SELECT {arrays} FROM {rest}", parameters).fetchone()
         lists = pl.DataFrame([texts], list(stored), orient="row").select(

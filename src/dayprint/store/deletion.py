@@ -5,7 +5,6 @@ files and the database's unused space; whoever uses the study next finishes an u
 """
 
 import json
-import re
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -14,17 +13,26 @@ import polars as pl
 
 from dayprint.store import folder as files
 from dayprint.store.database import AMONG, Database, Part, listed, utc_now
+from dayprint.store.results import Results
 from dayprint.store.state import State
 from dayprint.store.wearers import TOUCH, Wearer
-
-_CACHED = re.compile(r"(\d+-\d+)-[0-9a-f.]+")
-"""Begins with a wearer's id and revision."""
 
 
 class Deletions(Part):
     def __init__(self, database: Database, folder: Path) -> None:
         super().__init__(database)
         self._folder, self._state = folder, State(database)
+
+    def require_scrub(self, ids: pl.Series | None = None) -> None:
+        """Before these photos are deleted. Without any, every thumbnail will be looked at."""
+        spared = set()
+        if ids is not None:
+            spared = {shelf.name for shelf in files.shelves(self._folder)}
+            keys = self._db.execute(f"SELECT key FROM photos WHERE id {AMONG}", (listed(ids),))
+            spared -= {files.shelf_of(key) for (key,) in keys}
+        if self._state.is_scrub_due:
+            spared &= set(self._state.spared_shelves)
+        self._state.spared_shelves, self._state.is_scrub_due = sorted(spared), True
 
     def forget_photos(self, wearer: Wearer, ids: pl.Series) -> None:
         """Delete photos for good: they are refused if they are ever imported again."""
@@ -33,6 +41,7 @@ class Deletions(Part):
         # A shared card lists these photos under its other wearers too, as outside their window.
         others = f"photos WHERE set_aside NOT NULL AND key IN (SELECT key FROM {theirs})"
         with self._db.transaction():
+            self.require_scrub(ids)
             self._db.execute(
                 f"INSERT OR IGNORE INTO forgotten_marks SELECT mark FROM {theirs}", going
             )
@@ -40,7 +49,6 @@ class Deletions(Part):
             self._db.execute(f"DELETE FROM {others}", going)
             self._db.execute(f"DELETE FROM photos WHERE id {AMONG}", going)
             self._db.execute(f"{TOUCH} WHERE id = ?", (wearer.id,))
-            self._state.is_scrub_due = True
 
     def erase_pictures(self) -> None:
         """Delete all that shows or identifies anyone, and keep what the numbers rest on."""
@@ -50,7 +58,8 @@ class Deletions(Part):
             self._db.execute("UPDATE faces SET descriptor = NULL")
             if not self._state.is_erased:
                 self._state.settings_at_erasure = self._state.settings.flat()
-            self._state.is_erased = self._state.is_scrub_due = True
+            self._state.is_erased = True
+            self.require_scrub()
             self.add_to_log("pictures", self._db.value("SELECT count(file) FROM photos"))
 
     def clear_demo(self) -> None:
@@ -58,7 +67,7 @@ class Deletions(Part):
         with self._db.transaction():
             for table in ("wearers", "settings", "deletions", "forgotten_marks"):
                 self._db.execute(f"DELETE FROM {table}")
-            self._state.is_scrub_due = True
+            self.require_scrub()
 
     def log(self) -> pl.DataFrame:
         return self._db.frame({"at": pl.String, "kind": pl.String, "photos": pl.Int64}, "deletions")
@@ -76,6 +85,7 @@ class Deletions(Part):
             steps.callback(self._remove_orphan_thumbnails)
             for path in (*published, *self._outdated_results()):
                 steps.callback(files.remove, path)
+        self._state.spared_shelves = []
         self._state.is_scrub_due = False
         return True
 
@@ -84,19 +94,19 @@ class Deletions(Part):
             self._db.purge(scratch)
 
     def _outdated_results(self) -> list[Path]:
-        rows = self._db.execute("SELECT id, revision FROM wearers")
-        current = {f"{id_}-{revision}" for id_, revision in rows}
+        current = self._db.execute("SELECT id, revision FROM wearers").fetchall()
         return [
-            path
-            for path in self._folder.glob(f"{files.CACHE}/*")
-            if (named := _CACHED.fullmatch(path.name)) and named[1] not in current
+            one.path
+            for one in Results.all_in(self._folder)
+            if (one.wearer, one.revision) not in current
         ]
 
     def _remove_orphan_thumbnails(self) -> None:
         decoded = (
             "SELECT json_group_array(key) FROM photos WHERE key GLOB ? AND width NOT NULL AND NOT ?"
         )
-        for shelf in files.shelves(self._folder):
+        spared = self._state.spared_shelves
+        for shelf in (one for one in files.shelves(self._folder) if one.name not in spared):
             kept = json.loads(self._db.value(decoded, f"{shelf.name}*", self._state.is_erased))
             for path in files.thumbnails(shelf, but_of=set(kept)):
                 files.remove(path)

@@ -64,7 +64,7 @@ class Draws(Part):
             "JOIN drawable ON drawable.photo = id LEFT JOIN draws ON draws.photo = id "
             "WHERE wearer = ?)"
         )
-        return self._db.frame(_DRAWABLE, theirs, wearer.id)
+        return self._db.long_frame(_DRAWABLE, theirs, wearer.id)
 
     def drawn(self, wearer: Wearer) -> pl.DataFrame:
         """The `id`, `round` and `turn` of each of their photos that was drawn."""

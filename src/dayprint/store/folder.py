@@ -46,7 +46,11 @@ def new_study(folder: Path) -> Iterator[None]:
 
 def thumbnail(key: str) -> str:
     """Where the picture of a photo or a face lies, from the study's folder."""
-    return f"{THUMBNAILS}/{key[:2]}/{key}.jpg"
+    return f"{THUMBNAILS}/{shelf_of(key)}/{key}.jpg"
+
+
+def shelf_of(key: str) -> str:
+    return key[:2]
 
 
 def write_thumbnail(folder: Path, key: str, jpeg: bytes) -> None:
@@ -56,7 +60,7 @@ def write_thumbnail(folder: Path, key: str, jpeg: bytes) -> None:
 
 
 def shelves(folder: Path) -> list[Path]:
-    """The folders of thumbnails. Each is named by the first two letters of its keys."""
+    """The folders of thumbnails. Each is named by `shelf_of` its keys."""
     return list(folder.glob(f"{THUMBNAILS}/??/"))
 
 

@@ -12,7 +12,6 @@ from dayprint.store.database import Part
 from dayprint.store.photos import CLOCK, COLUMNS
 from dayprint.store.wearers import Wearer
 
-"""Of the wall clock, with both ends included."""
 _TICK = timedelta(microseconds=1)
 _CLOSED = {"id": pl.Int64, "first": TIME, "last": TIME, "reopened": pl.Boolean}
 _CLOSED_TEXTS = dict.fromkeys(("zone", "clock", "seen"), pl.String)

@@ -78,7 +78,9 @@ class Photos(Part):
         asked = {column: fields for column, fields in asked.items() if fields}
         columns = {name: COLUMNS[name] for name in names} | dict.fromkeys(asked, pl.String)
         theirs = f"photos WHERE wearer = ? AND {which.value}"
-        photos = self._db.long_frame(columns, theirs, wearer.id)
+        # Durations are compared with those of a table, to the last digit.
+        read = self._db.frame if pl.Float64 in columns.values() else self._db.long_frame
+        photos = read(columns, theirs, wearer.id)
         for column, fields in asked.items():
             prefix = "corrected_" if column == "corrections" else ""
             photos = photos.drop(column).hstack(decoded(photos[column], fields, prefix))

@@ -37,6 +37,8 @@ class State(Part):
     is_interrupted = _Stored("interrupted", bool)
     """Whether labelling began and did not end."""
     is_scrub_due = _Stored("scrub_due", bool)
+    spared_shelves = _Stored[list[str]]("spared_shelves", lambda x: x or [])
+    """Of thumbnails: those from which the scrub that is due has nothing to remove."""
 
     settings = _Stored[Settings]("analysis", lambda x: Settings.from_stored(x or {}), Settings.flat)
     settings_at_erasure = _Stored[dict[str, Any]]("analysis_at_erasure", lambda x: x or {})
@@ -63,6 +65,8 @@ class State(Part):
     labels_used = _Stored[dict[str, list[str]]]("labels_used", lambda x: x or {})
     """By a digest of coder and field. In a large scheme, their order decides their keys."""
 
+    namings = _Stored[dict[str, int]]("namings", lambda x: x or {})
+    """By a wearer's id, how often one of their patterns was named."""
     published = _Stored[list[str] | None]("published", lambda x: x)
     """Names for what the tables and the report were last written from, and for the files."""
     alias_seed = _Stored[str | None]("alias_seed", lambda x: x)

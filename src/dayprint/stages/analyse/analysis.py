@@ -32,7 +32,6 @@ def analyse_days(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Tables:
         fields=fields,
     )
     photos = photos.drop("event").hstack(tables.pop("photo_slots").drop("photo_id"))
-    tables |= named_patterns(store.labels.pattern_names(wearer), tables["patterns"], photos)
     tables["photos"] = photos.with_columns(
         time_utc=in_utc("time"),
         utc_offset=_offset_in_words(pl.col("utc_offset")),
@@ -46,10 +45,9 @@ def analyse_days(store: Store, wearer: Wearer, photos: pl.DataFrame) -> Tables:
     return _finished(tables, wearer, photos, fields) | for_people
 
 
-def analyse_people(
-    store: Store, wearer: Wearer, seen: Seen, photos: pl.DataFrame, routine_days: pl.DataFrame
-) -> Tables:
-    """The remaining tables, from two of those of `analyse_days`."""
+def analyse_decisions(store: Store, wearer: Wearer, seen: Seen, of_days: Tables) -> Tables:
+    """The tables that decisions about people, and names, alter. `of_days` is `analyse_days`."""
+    photos, routine_days = of_days["timeline"], of_days["routine_days"]
     settings = store.state.settings
     recipe = store.state.recipe if photos["faces"].count() else None
     tables = social.describe_social(
@@ -67,6 +65,7 @@ def analyse_people(
     tables["days"] = routine_days.join(
         tables.pop("social_days"), "day", "left", maintain_order="left"
     )
+    tables |= named_patterns(store.labels.pattern_names(wearer), of_days["patterns"], photos)
     return _finished(tables, wearer, photos, store.state.fields)
 
 

@@ -15,12 +15,12 @@ from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, Fields
 from dayprint.progress import Progress
 from dayprint.schema import Tables
-from dayprint.stages.analyse.analysis import analyse_days, analyse_people
+from dayprint.stages.analyse.analysis import analyse_days, analyse_decisions
 from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.analyse.tables import declared_tables
 from dayprint.stages.read import read_timeline
-from dayprint.store import Store, Wearer
+from dayprint.store import Results, Store, Wearer
 from dayprint.store import folder as files
 from dayprint.text import digest
 from dayprint.version import __version__
@@ -29,28 +29,25 @@ _RELEASE = digest(__version__)[:6]
 
 
 def locations(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
-    """Named by all that the results depend on. What leaves routines alone comes after the dot."""
-    recipe, settings = store.state.recipe, store.state.settings
-    of_routines = replace(settings, compare=CompareSettings())
-    how = digest(of_routines.flat(), recipe and asdict(recipe))
-
-    def name(one: Wearer) -> str:
-        later = digest(store.decisions.numbers(one), asdict(settings.compare), repr(one.design))
-        all_but_corrections = _RELEASE + digest(how, one.revision - one.corrections)
-        return f"{one.id}-{one.revision}-{all_but_corrections}.{later}"
-
-    return [store.folder / files.CACHE / name(one) for one in wearers]
+    """Where their up-to-date results lie, or will."""
+    return [one.path for one in _wanted(store, wearers)]
 
 
-def before_corrections(place: Path) -> Path:
-    """Of results that lack nothing but the latest corrections, if there are any such."""
-    wearer, _, rest = place.name.split("-")
-    return place if place.exists() else next(place.parent.glob(f"{wearer}-*-{rest}"), place)
+def before_corrections(store: Store, wearers: Iterable[Wearer]) -> list[Path]:
+    """Like `locations`, or else of results that lack nothing but the latest corrections."""
+
+    def nearest(wanted: Results) -> Results:
+        theirs = [] if wanted.path.exists() else Results.all_in(wanted.study, wanted.wearer)
+        alike = (one for one in theirs if (one.basis, one.later) == (wanted.basis, wanted.later))
+        return next(alike, wanted)
+
+    return [nearest(one).path for one in _wanted(store, wearers)]
 
 
 def earlier_locations(folder: Path, wearers: Iterable[Wearer]) -> list[Path]:
     """Of whatever results these wearers have, however old, unless another release made them."""
-    return [old for one in wearers for old in folder.glob(f"{files.CACHE}/{one.id}-*-{_RELEASE}*")]
+    theirs = (old for one in wearers for old in Results.all_in(folder, one.id))
+    return [old.path for old in theirs if old.basis.startswith(_RELEASE)]
 
 
 def refresh(store: Store, progress: Progress) -> list[Path]:
@@ -59,20 +56,19 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
     It needs the study's lock, but only reads the database.
     """
     wearers = store.wearers.all()
-    places = locations(store, wearers)
-    stale = [(one, place) for one, place in zip(wearers, places, strict=True) if not place.exists()]
+    wanted = _wanted(store, wearers)
+    stale = [pair for pair in zip(wearers, wanted, strict=True) if not pair[1].path.exists()]
     progress.begin("Analysing wearers", len(stale))
-    if not stale:
-        return places
-    with files.scratch(store.folder) as scratch:
+    if stale:
+        with files.scratch(store.folder) as scratch:
 
-        def renew(reader: Store, one: tuple[Wearer, Path]) -> None:
-            _renew(reader, *one, scratch)
+            def renew(reader: Store, one: tuple[Wearer, Results]) -> None:
+                _renew(reader, *one, scratch)
 
-        with store.side_by_side(renew, stale) as renewed:
-            for _ in renewed:
-                progress.advance()
-    return places
+            with store.side_by_side(renew, stale) as renewed:
+                for _ in renewed:
+                    progress.advance()
+    return [one.path for one in wanted]
 
 
 def read_table(
@@ -124,23 +120,36 @@ def write_parquet(table: pl.DataFrame, path: Path) -> None:
     path.write_bytes(buffer.getbuffer())
 
 
-def _renew(store: Store, wearer: Wearer, place: Path, scratch: Path) -> None:
-    (new := scratch / place.name).mkdir()
-    _analyse(store, wearer, place, new)
-    for old in place.parent.glob(f"{wearer.id}-*"):
+def _wanted(store: Store, wearers: Iterable[Wearer]) -> list[Results]:
+    recipe, settings, namings = store.state.recipe, store.state.settings, store.state.namings
+    how = digest(replace(settings, compare=CompareSettings()).flat(), recipe and asdict(recipe))
+    compare = asdict(settings.compare)
+
+    def results(one: Wearer) -> Results:
+        basis = _RELEASE + digest(how, one.revision - one.corrections)
+        decided = store.decisions.numbers(one), namings.get(str(one.id))
+        later = digest(decided, compare, repr(one.design))
+        return Results(store.folder, one.id, one.revision, basis, later)
+
+    return [results(one) for one in wearers]
+
+
+def _renew(store: Store, wearer: Wearer, wanted: Results, scratch: Path) -> None:
+    (new := scratch / wanted.path.name).mkdir()
+    outdated = Results.all_in(store.folder, wearer.id)
+    alike = (
+        one for one in outdated if (one.revision, one.basis) == (wanted.revision, wanted.basis)
+    )
+    _analyse(store, wearer, next((one.path for one in alike), None), new)
+    for old in (one.path for one in outdated):
         old.rename(scratch / old.name)  # Deleting in place could leave half of it there.
         files.remove(scratch / old.name)
-    place.parent.mkdir(exist_ok=True)
-    new.rename(place)
+    wanted.path.parent.mkdir(exist_ok=True)
+    new.rename(wanted.path)
 
 
-def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
-    def write(tables: Tables) -> None:
-        for name, table in tables.items():
-            write_parquet(table, into / f"{name}.parquet")
-
-    # A decision about people leaves the routines as they are, unless it renames a meal.
-    earlier = next(place.parent.glob(f"{place.stem}.*"), None)
+def _analyse(store: Store, wearer: Wearer, earlier: Path | None, into: Path) -> None:
+    """The routines of the `earlier` results still hold, unless a decision has renamed a meal."""
     timeline = _read(earlier, "timeline") if earlier else read_timeline(store, wearer)
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
     name_meals = partial(with_meals_named, seen=seen, settings=settings, fields=store.state.fields)
@@ -148,10 +157,13 @@ def _analyse(store: Store, wearer: Wearer, place: Path, into: Path) -> None:
     if earlier and named[ACTIVITY.name].equals(timeline[ACTIVITY.name]):
         for path in earlier.glob("*.parquet"):  # What publishing kept there shows people too.
             shutil.copyfile(path, into / path.name)
+        tables, of_days = {}, {name: _read(earlier, name) for name in ("routine_days", "patterns")}
+        of_days["timeline"] = timeline
     else:
         named = name_meals(read_timeline(store, wearer)) if earlier else named
-        write(analyse_days(store, wearer, named))
-    write(analyse_people(store, wearer, seen, _read(into, "timeline"), _read(into, "routine_days")))
+        tables = of_days = analyse_days(store, wearer, named)
+    for name, table in (tables | analyse_decisions(store, wearer, seen, of_days)).items():
+        write_parquet(table, into / f"{name}.parquet")
 
 
 def _read(place: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:

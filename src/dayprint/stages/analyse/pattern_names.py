@@ -48,7 +48,7 @@ def named_patterns(given: pl.DataFrame, patterns: pl.DataFrame, photos: pl.DataF
     borne = names.drop_nulls("pattern")
     own = pl.col("pattern").replace_strict(borne["pattern"], borne["name"], default=None)
     return {
-        "patterns": patterns.with_columns(name=pl.coalesce(own.cast(pl.String), "name")),
+        "patterns": patterns.with_columns(name=pl.coalesce(own.cast(pl.String), "description")),
         "pattern_names": names,
     }
 

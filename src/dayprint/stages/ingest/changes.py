@@ -38,9 +38,9 @@ class Changes:
 
 def apply(store: Store, wearer: Wearer, changes: Changes) -> None:
     source = store.sources.save(wearer, changes.source)
-    store.photos.drop(changes.gone)
     if len(changes.gone) and "file" in changes.new:
-        store.state.is_scrub_due = True  # They may have had thumbnails.
+        store.deletions.require_scrub(changes.gone)  # They may have had thumbnails.
+    store.photos.drop(changes.gone)
     store.photos.update(changes.adopted.with_columns(source=source.id))
     if changes.updated.height:
         store.photos.update(changes.updated)

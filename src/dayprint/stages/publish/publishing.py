@@ -1,5 +1,6 @@
 """Write the published files together, and remove them when what they show is forgotten."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -34,17 +35,24 @@ def publish(store: Store, progress: Progress) -> list[Path]:
     tables, record = read_tables(store, places), provenance(store)
     basis = _basis(store, places)
     tables |= estimate_tables(store, wearers, places)
-    with files.scratch(store.folder) as scratch:
+    # Writing the tables leaves Python free to draw the report.
+    with files.scratch(store.folder) as scratch, ThreadPoolExecutor(1) as aside:
         (scratch / files.TABLES).mkdir()
-        for name, table in tables.items():
-            write_table(name, table, scratch / files.TABLES / f"{name}.csv", places, fields)
         write_json(record, scratch / files.TABLES / files.PROVENANCE)
+        written = [
+            aside.submit(
+                write_table, name, table, scratch / files.TABLES / f"{name}.csv", places, fields
+            )
+            for name, table in tables.items()
+        ]
         picture = partial(_picture_of, store.folder)
         figures = Figures(simulated=record["simulated"])
         kept_in = {one.name: place for one, place in zip(wearers, places, strict=True)}
         page = render_report(tables, record, thumbnail=picture, figures=figures, kept_in=kept_in)
         (scratch / files.REPORT).write_text(page, "utf-8")
         figures.write(scratch / files.FIGURES)
+        for one in written:
+            one.result()
         outdated = [
             path
             for path in figure_files(store.folder / files.FIGURES)
