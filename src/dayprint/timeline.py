@@ -7,7 +7,7 @@ Every later rung takes the frame that `build_timeline` returns, sorted by `insta
 - `day`: the date on which the wearer's day began. `minute`: minutes since that beginning.
 - `since`, `until`, `seconds`: the worn time that the photo stands for; none if it is not `usable`.
 - `span`: the seconds that a diary row states from its time on; 0 for a photo.
-- `stretch`: a number that goes up across forgotten time, which nothing may bridge.
+- `stretch`: a number that goes up across forgotten time, which no row of a result may span.
 - `faces`, and a column for each label field: null where unknown or unusable.
 - `change`: how much the view differs before and after the photo; null without pictures.
 - `event`, `confidence`: where the day was read as events, the photo's; and else null.
@@ -40,13 +40,15 @@ _OPTIONAL = {
     "confidence": pl.lit(None, pl.Float64),
     f"corrected_{EDGE.name}": pl.lit(None, pl.String),
 }
-_BEGINS_A_RUN = (
-    (pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP))
-    | (pl.col("day") != pl.col("day").shift())
-    | (pl.col("stretch") != pl.col("stretch").shift())
-)
-RUN = _BEGINS_A_RUN.fill_null(False).cum_sum()
-"""Among usable photos, a number shared by those of one day with no unobserved time between."""
+_FOLLOWS_A_LONG_GAP = pl.col("instant").diff() > pl.duration(seconds=LONGEST_WORN_GAP)
+_BEGINS_A_WEARING = _FOLLOWS_A_LONG_GAP | (pl.col("day") != pl.col("day").shift())
+WEARING = _BEGINS_A_WEARING.fill_null(False).cum_sum()
+"""Among usable photos, a number shared by those of one day with no long gap between.
+
+A photo is read and judged in the light of its whole wearing, also across a few forgotten ones.
+"""
+RUN = (_BEGINS_A_WEARING | (pl.col("stretch").diff() != 0)).fill_null(False).cum_sum()
+"""Likewise, but cut at forgotten time too, as whatever is reported must be."""
 _CLOCK_TIMES = [f"{hour:02d}:{minute:02d}" for hour in range(24) for minute in range(60)]
 _ROUNDING = timedelta(microseconds=2)
 """The most by which the two rounded halves of one gap can miss each other."""
@@ -211,7 +213,7 @@ def in_true_order(photos: pl.DataFrame) -> pl.DataFrame:
 
 def _stretch(unobserved: Sequence[tuple[datetime, datetime]]) -> pl.Expr:
     starts = pl.Series(sorted(start for start, _ in unobserved), dtype=TIME)
-    return pl.lit(starts).search_sorted(pl.col("time"), side="right").cast(pl.Int32)
+    return pl.lit(starts).search_sorted(pl.col("time"), side="right").rle_id().cast(pl.Int32)
 
 
 def _share_worn_time(photos: pl.DataFrame) -> pl.DataFrame:

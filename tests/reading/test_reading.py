@@ -134,13 +134,13 @@ def test_a_burst_counts_as_one_photo():
     assert set(read(looks, seconds)["activity"]) == {"working"}
 
 
-def test_nothing_reaches_across_a_gap_or_forgotten_time():
+def test_a_reading_reaches_across_a_forgotten_moment_and_no_long_gap():
     looks = [SHOP] * 10 + [CEILING] * 4
     assert set(read(looks)["activity"]) == {"shopping"}
     forgotten = [(START + timedelta(seconds=280), START + timedelta(seconds=290))]
     gap = [*range(0, 300, 30), *range(1200, 1320, 30)]
-    for photos in (read(looks, forgotten=forgotten), read(looks, gap)):
-        assert runs(photos["activity"]) == [("shopping", 10), ("other", 4)]
+    assert set(read(looks, forgotten=forgotten)["activity"]) == {"shopping"}
+    assert runs(read(looks, gap)["activity"]) == [("shopping", 10), ("other", 4)]
 
 
 def test_an_event_ends_at_forgotten_time_and_skips_unusable_photos():

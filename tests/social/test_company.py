@@ -177,11 +177,23 @@ def test_who_is_seen_at_both_ends_of_a_journey_came_along(first, way, last, span
     assert [span[:2] for span in day.interactions()] == spans
 
 
-def test_nothing_bridges_forgotten_time():
+def test_a_sitting_is_judged_whole_and_reported_without_its_forgotten_time():
+    day = Day((COFFEE, 30)).meet("ann", [5, 8, 12])
+    day.forgotten = [6, 10, 20, 22]
+    assert day.interactions() == [(0, 5, 1), (7, 9, 1), (11, 19, 1), (21, 21, 0), (23, 29, 0)]
+    assert day.company() == [(start, end, 1) for start, end, _ in day.interactions()]
+    tables = day.tables()
+    assert tables["interactions"]["resumed"].to_list() == [False] + [True] * 4
+    measures = "minutes_alone", "minutes_company", "interactions", "minutes_per_interaction"
+    assert tables["social_days"].select(measures).row(0) == (0, 21, 1, 21)
+    ann = tables["people"].filter(status="company")
+    assert ann.select("interactions", "minutes").rows() == [(1, 21)]
+
+
+def test_company_does_not_reach_across_a_long_forgotten_time():
     day = Day((COFFEE, 60)).meet("ann", range(5, 15))
-    day.forgotten = [20]
+    day.forgotten = range(20, 36)
     assert day.company() == [(0, 19, 1)]
-    assert day.meet("ann", range(40, 50)).company() == [(0, 19, 1), (21, 59, 1)]
 
 
 def test_where_no_faces_were_looked_for_nothing_is_measured_but_meals_can_be_named():

@@ -111,7 +111,21 @@ def test_forgotten_time_is_never_bridged_nor_alone():
     kept = kept.filter(~pl.col("time").is_between(at(11), at(15)))
     tables = describe_social(build_timeline(kept, unobserved=[(at(11), at(15))]))
     assert tables["interactions"]["minutes"].to_list() == [10, 14]
-    assert tables["social_days"]["minutes_alone"].item() == 0
+    assert tables["social_days"].select("minutes_alone", "interactions").row(0) == (0, 1)
+
+
+@given(st.sets(st.integers(1, 39), max_size=12))
+def test_forgetting_between_sightings_only_takes_its_own_minutes(forgotten):
+    sightings = {10, 20, 30}
+    forgotten -= sightings
+    kept = labelled((40, {"ann": sightings})).filter(~pl.col("id").is_in(forgotten))
+    gaps = [(at(minute), at(minute)) for minute in forgotten]
+    tables = describe_social(build_timeline(kept.select("time", "people"), unobserved=gaps))
+    worn = [minute for minute in range(40) if forgotten.isdisjoint([minute, minute + 1])]
+    together = sum(10 <= minute < 30 for minute in worn)
+    day = tables["social_days"].select("minutes_company", "minutes_alone", "interactions")
+    assert day.row(0) == (together, len(worn) - together, 1)
+    assert tables["interactions"].select(pl.sum("minutes", "sightings")).row(0) == (together, 3)
 
 
 def test_a_diary_row_lasts_as_long_as_it_says():

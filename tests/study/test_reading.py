@@ -107,11 +107,12 @@ def test_a_correction_splits_its_event_and_changes_no_other_photo(office):
     assert office.table("photos").equals(before)
 
 
-def test_nothing_reaches_across_forgotten_time(tmp_path):
+def test_a_forgotten_photo_cuts_its_event_and_changes_no_label(tmp_path):
     study = add(tmp_path / "study", [DESK] * 20 + [CEILING] * 6)
     assert runs(study) == [("working", 26)]
     study.forget("2026-03-02 09:09:30", "2026-03-02 09:09:30")
-    assert runs(study) == [("working", 19), ("other", 6)]
+    assert runs(study) == [("working", 25)]
+    assert runs(study, "event") == [(1, 19), (2, 6)]
 
 
 def test_the_order_of_import_changes_nothing(office, tmp_path):

@@ -12,7 +12,7 @@ from dayprint.reading import scores
 from dayprint.reading.chain import Floats, Ints, best_path
 from dayprint.reading.steps import Steps
 from dayprint.reading.tuning import Tuning
-from dayprint.timeline import RUN
+from dayprint.timeline import WEARING
 from dayprint.vocabulary import PLACE_OF, SCENES, SETTING_OF
 from dayprint.vocabulary.looks import OTHER
 from dayprint.vocabulary.situations import ONLY_SCENE, SITUATIONS, Situation
@@ -45,7 +45,7 @@ def read_day(
     schemes, tuning = schemes or {}, tuning or Tuning()
     seconds = photos["instant"].dt.epoch("ms").to_numpy() / 1000
     runs = [pl.DataFrame(schema={**_SCHEMA, **dict.fromkeys(schemes, pl.String())})]
-    for run in _runs_of(photos.select(RUN).to_series().to_numpy()):
+    for run in _runs_of(photos.select(WEARING).to_series().to_numpy()):
         own = {field: (labels, fits[run]) for field, (labels, fits) in schemes.items()}
         steps = Steps(seconds[run])
         read = _read_run(steps, embeddings[run], sketches[run], evidence[run], own, tuning)

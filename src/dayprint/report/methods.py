@@ -202,6 +202,10 @@ def _social(tables: Tables, provenance: dict[str, Any]) -> list[str]:
     if decided := tables["people"]["decided"].sum():
         sentences.append(f"A person set the status of {count(int(decided), 'group')} of faces.")
     sentences += _company(tables, provenance)
+    if tables["interactions"]["resumed"].any():
+        sentences.append(
+            "An interaction that was interrupted by removed photos counted once, without that time."
+        )
     if tables["social_intervals"]["low"].count():
         sentences.append("Intervals are 95% percentile intervals from resampling valid days.")
     return sentences

@@ -8,6 +8,7 @@ from dayprint.social.settings import SocialSettings
 from dayprint.social.tables import ACROSS_DAYS, TABLES
 from dayprint.social.together import contacts, traits
 from dayprint.social.together.finding import find_company
+from dayprint.social.together.forgotten import cut_at_forgotten, cut_interactions
 from dayprint.social.together.interactions import cut_worn_time
 
 
@@ -63,10 +64,11 @@ def describe_social(
     not known again from day to day, and the columns that need that are null.
     """
     found = find_company(photos, faces, people, settings or SocialSettings())
-    photos, interactions, spells = found.photos, found.interactions, found.spells
-    known = photos.filter("known")
+    photos, known = found.photos, found.photos.filter("known")
+    spells = cut_at_forgotten(found.spells, known)
+    interactions = cut_interactions(found.interactions, known)
     identified = people is not None or known["faces"].count() == 0
-    days = traits.measure_days(photos, cut_worn_time(known, spells), interactions, identified)
+    days = traits.measure_days(photos, cut_worn_time(known, found.spells), interactions, identified)
     valid = days.filter(pl.col("minutes_social_known").round(6) >= valid_hours * 60)
     profile = traits.measure_profile(valid, interactions)
     spells = spells.join_asof(known.select("instant", "day"), left_on="begins", right_on="instant")

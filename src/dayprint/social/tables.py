@@ -62,6 +62,11 @@ TABLES = {
             PLACE.name: _text("Where most of it took place."),
             ACTIVITY.name: _text("What the wearer did for most of it."),
             **_IN_UTC,
+            "resumed": Column(
+                pl.Boolean,
+                "Whether it carries on the person's last row after forgotten time. Such a row adds "
+                "minutes and no interaction, and has the first row's day, place and activity.",
+            ),
         },
     ),
     "company": Table(

@@ -3,6 +3,7 @@
 import polars as pl
 
 from dayprint.fields import ACTIVITY, PLACE
+from dayprint.social.together.forgotten import COUNT_INTERACTIONS
 from dayprint.social.together.interactions import commonest, minutes, pair_with_rows
 from dayprint.timeline import in_utc
 
@@ -22,7 +23,7 @@ def describe_people(
         usual_activity=commonest(pl.col(ACTIVITY.name)),
     )
     met = interactions.group_by("person").agg(
-        pl.col("minutes").sum(), days_met=pl.col("day").n_unique(), interactions=pl.len()
+        pl.col("minutes").sum(), days_met=pl.col("day").n_unique(), interactions=COUNT_INTERACTIONS
     )
     return (
         judged.join(seen, "person", "left", maintain_order="left")

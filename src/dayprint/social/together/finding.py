@@ -35,6 +35,7 @@ class Company:
     judged: pl.DataFrame
     interactions: pl.DataFrame
     spells: pl.DataFrame
+    """Like the `interactions`, not yet cut at forgotten time."""
     guessed: pl.Series
     """The ids of photos that are not `known`, and seem to be in company. No measure has them."""
 

@@ -2,6 +2,7 @@
 
 A sighting is a row of the timeline with a `person`, who may be there without being `seen` in it.
 Lengths come from `instant`, so that a change of the clocks neither adds an hour nor takes one.
+Forgotten time is a gap like any other here, until `cut_at_forgotten` takes it out.
 """
 
 import numpy as np
@@ -22,8 +23,7 @@ def commonest(values: pl.Expr) -> pl.Expr:
 def number_runs(sightings: pl.DataFrame, gap_minutes: float) -> pl.DataFrame:
     """Number each person's runs of sightings, and give each sighting the instant that it `ends`."""
     gap = minutes(pl.col("instant") - pl.col("ends").shift())
-    person_and_stretch = pl.struct("person", "stretch")
-    begins_run = (person_and_stretch != person_and_stretch.shift()) | (gap > gap_minutes)
+    begins_run = (pl.col("person") != pl.col("person").shift()) | (gap > gap_minutes)
     return (
         sightings.sort("person", "instant", maintain_order=True)
         .with_columns(ends=pl.when(pl.col("span") > 0).then("until").otherwise("instant"))
@@ -37,7 +37,10 @@ def lasts(settings: SocialSettings) -> pl.Expr:
 
 
 def find_interactions(sightings: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
-    """The runs that last long enough, with their instants as `begins` and `ends`."""
+    """The runs that last long enough, with their instants as `begins` and `ends`.
+
+    `seen_in` lists the `stretch` of each photo that shows the person.
+    """
     return (
         number_runs(sightings, settings.gap_minutes)
         .group_by("run")
@@ -49,11 +52,9 @@ def find_interactions(sightings: pl.DataFrame, settings: SocialSettings) -> pl.D
             end=(pl.col("time") + (pl.col("ends") - pl.col("instant"))).last(),
             begins=pl.col("instant").first(),
             ends=pl.col("ends").max(),
-            sightings=pl.col("seen").sum(),
+            seen_in=pl.col("stretch").filter("seen"),
         )
-        .with_columns(minutes=minutes(pl.col("ends") - pl.col("begins")))
-        .filter(pl.col("minutes") >= settings.min_minutes)
-        .sort("begins", "person")
+        .filter(minutes(pl.col("ends") - pl.col("begins")) >= settings.min_minutes)
     )
 
 
@@ -79,7 +80,6 @@ def company_spells(interactions: pl.DataFrame, unidentified: pl.DataFrame) -> pl
         .with_columns(ends=pl.col("begins").shift(-1), end=pl.col("start").shift(-1))
         .filter(people.ne_missing(0))
         .select("begins", "ends", "start", "end", "people")
-        .with_columns(minutes=minutes(pl.col("ends") - pl.col("begins")))
     )
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from dayprint.fields import OBJECTS, SCENE
-from dayprint.timeline import RUN
+from dayprint.timeline import WEARING
 
 # Levels of `person_near`.
 EVEN = 0.5
@@ -78,7 +78,7 @@ WHEN = ("time", "instant", "until", "span", "stretch", "day", "utc_offset")
 def read_occasions(photos: pl.DataFrame) -> pl.DataFrame:
     """The usable photos that were read, in order, each with its `occasion` and that one's fields.
 
-    - `row`: its number among these. `run`: as `timeline.RUN`.
+    - `row`: its number among these. `wearing`: as `timeline.WEARING`.
     - `event`: shared by an unbroken run of one occasion, so by a meal and the talk after it.
     - `sitting`: shared by the events between which the wearer goes nowhere.
     - `believes_faces`, `shows_somebody`: whether it reaches `with_face`, and `without_face`.
@@ -97,14 +97,13 @@ def read_occasions(photos: pl.DataFrame) -> pl.DataFrame:
     return (
         photos.with_columns(**missing)
         .filter("usable", near.is_not_null())
-        .select(
-            "id", *WHEN, "read_place", near, SCENE.name, occasion=occasion, run=RUN, least=least
-        )
+        .select("id", *WHEN, "read_place", near, SCENE.name, occasion=occasion, least=least)
+        .with_columns(wearing=WEARING)
         .join(fields, "occasion", maintain_order="left")
         .with_row_index("row")
         .with_columns(
-            event=pl.struct("run", "occasion").rle_id(),
-            sitting=pl.struct("run", "is_seated", "is_travel").rle_id(),
+            event=pl.struct("wearing", "occasion").rle_id(),
+            sitting=pl.struct("wearing", "is_seated", "is_travel").rle_id(),
             believes_faces=near >= pl.max_horizontal("with_face", "least"),
             shows_somebody=near >= pl.max_horizontal("without_face", "least"),
         )

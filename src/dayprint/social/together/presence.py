@@ -73,7 +73,7 @@ def _between(present: pl.DataFrame, photos: pl.DataFrame, longest: float) -> pl.
         .sort("person", "row")
         .with_columns(first=pl.col("row").shift(), last="row")
         .filter(
-            same("person") & same("run"),
+            same("person") & same("wearing"),
             pl.col("row").diff() > 1,
             minutes(pl.col("instant").diff()) <= longest,
             one_table | (only_travel & ~came_back),

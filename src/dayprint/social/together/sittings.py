@@ -40,7 +40,7 @@ def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.Dat
         seated.filter(pl.col("sign") | _is_within_patience(settings.gap_minutes))
         .group_by(spell=begins_spell.fill_null(True).cum_sum(), maintain_order=True)
         .agg(
-            pl.first("run"),
+            pl.first("wearing"),
             first=pl.min("row"),
             last=pl.max("row"),
             begins=pl.min("instant"),
@@ -56,17 +56,17 @@ def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.Dat
 
 def _widened(spells: pl.DataFrame, sure: pl.DataFrame, margin: timedelta) -> pl.DataFrame:
     """People meet and part on their feet, and an event's edge may be read a little off."""
-    sure = sure.select("run", "instant", "row")
+    sure = sure.select("wearing", "instant", "row")
     earliest = spells.with_columns(pl.col("begins") - margin).join_asof(
         sure,
         left_on="begins",
         right_on="instant",
-        by="run",
+        by="wearing",
         strategy="forward",
         check_sortedness=False,
     )
     latest = spells.with_columns(pl.col("ends") + margin).join_asof(
-        sure, left_on="ends", right_on="instant", by="run", check_sortedness=False
+        sure, left_on="ends", right_on="instant", by="wearing", check_sortedness=False
     )
     return spells.with_columns(
         first=pl.min_horizontal("first", earliest["row"]),

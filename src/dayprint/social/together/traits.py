@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from dayprint.social.tables import PROFILES, TRAITS
+from dayprint.social.together.forgotten import COUNT_INTERACTIONS
 
 FEWEST_DAYS = 3
 _RESAMPLES = 2000
@@ -145,7 +146,7 @@ def _time_by_company(pieces: pl.DataFrame) -> pl.DataFrame:
 def _contacts(interactions: pl.DataFrame) -> pl.DataFrame:
     return (
         interactions.group_by("day", "person", maintain_order=True)
-        .agg(pl.col("minutes").sum(), interactions=pl.len())
+        .agg(pl.col("minutes").sum(), interactions=COUNT_INTERACTIONS)
         .with_columns(new=pl.col("day") == pl.col("day").min().over("person"))
         .group_by("day")
         .agg(

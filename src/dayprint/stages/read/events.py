@@ -10,7 +10,6 @@ from dayprint.fields import Fields, names
 from dayprint.reading import Logits, read_day
 from dayprint.reading.skimming import with_stand_ins
 from dayprint.store import Scheme, Store, Wearer, Which
-from dayprint.timeline import RUN
 from dayprint.version import __version__
 from dayprint.vision.evidence import likeness, weigh
 
@@ -27,8 +26,9 @@ def event_fields(fields: Fields) -> Fields:
 def sketched(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> pl.DataFrame:
     """The usable photos that have a sketch, in order, each with the id of its `stand_in`."""
     stored = store.photos.read(wearer, Which.SKETCHED, "id")
+    # All in one stretch, since a photo also stands in for those beyond a few forgotten ones.
     photos = timeline.filter("usable").select(
-        "id", "instant", "day", "stretch", "seconds", "skimmed"
+        "id", "instant", "day", "seconds", "skimmed", stretch=pl.lit(0)
     )
     return with_stand_ins(photos.join(stored, "id", "semi", maintain_order="left"))
 
@@ -103,7 +103,7 @@ def _method(schemes: dict[str, Scheme]) -> bytes:
 
 
 def _basis(day: pl.DataFrame, method: bytes) -> str:
-    """Changes with a day's photos, the times between them, and the breaks among them."""
+    """Changes with a day's photos, their stand-ins and the times between them."""
     elapsed = (pl.col("instant") - pl.col("instant").first()).dt.total_milliseconds()
-    numbers = day.select("id", "stand_in", elapsed, run=RUN).to_numpy().astype(np.int64)
+    numbers = day.select("id", "stand_in", elapsed).to_numpy().astype(np.int64)
     return hashlib.sha256(method + numbers.tobytes()).hexdigest()[:8]

@@ -66,7 +66,7 @@ def _with_table_codes(
 
 
 def _unobserved(store: Store, wearer: Wearer) -> list[Range]:
-    """The times that no result may bridge: forgotten, or not worn by the roster."""
+    """The times that no result may cover: forgotten, or not worn by the roster."""
     window = wearer.clock.window or sources.Window()
     ends = [end for _, end in window.worn if not any(a <= end < b for a, b in window.worn)]
     instants = [*wearer.timed(store.forgotten.gaps(wearer))["time"], *ends]
