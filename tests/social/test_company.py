@@ -196,6 +196,13 @@ def test_company_does_not_reach_across_a_long_forgotten_time():
     assert day.company() == [(0, 19, 1)]
 
 
+def test_photos_that_await_their_reading_are_not_time_alone():
+    day = Day((WALK, 11), (COFFEE, 20))
+    is_pending = pl.col("id") > 10
+    day.columns = {"read_pending": is_pending, "person_near": pl.when(~is_pending).then(NOBODY)}
+    assert day.tables()["social_days"]["minutes_alone"].item() == 10.5
+
+
 def test_where_no_faces_were_looked_for_nothing_is_measured_but_meals_can_be_named():
     photos = Day((COFFEE, 20), (WALK, 20)).glimpse(range(15)).photos
     photos = photos.with_columns(faces=pl.lit(None, pl.Int32))

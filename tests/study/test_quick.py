@@ -8,6 +8,8 @@ from command import csv_tables, dayprint
 from photo_days import write_photos
 
 from dayprint import InputError, Study
+from dayprint.fields import ACTIVITY
+from dayprint.store import open_store
 
 DAY = ["coffee"] * 17 + ["dark"] + ["astronaut"] * 15
 """Two a minute, from 09:00."""
@@ -94,6 +96,23 @@ def test_search_own_codes_and_erasure_work_on_what_was_read(quick, tmp_path):
     quick.erase_pictures()
     assert quick.run().notes == []
     assert quick.table("photos")["thing"].to_list() == things
+
+
+def test_no_label_outlives_the_forgotten_photo_that_it_came_from(quick):
+    quick.forget(keys=quick.table("photos").filter("read_by_model")["key"])
+    left = quick.table("photos")
+    assert left["usable"].sum() > 20
+    assert left["activity"].count() == left["place"].count() == left["confidence"].count() == 0
+    with open_store(quick.folder) as store:
+        assert store.readings.of(store.wearers.one(None), [ACTIVITY]).is_empty()
+    quick.run(quick=True)
+    assert quick.table("photos")["activity"].count() == left["usable"].sum()
+
+
+def test_a_stand_in_reaches_across_forgotten_photos(quick):
+    unread = quick.table("photos").filter(~pl.col("read_by_model"))
+    quick.forget(keys=unread["key"].gather_every(2))
+    assert quick.table("photos").filter("usable")["activity"].null_count() == 0
 
 
 def test_quick_needs_events(photos, tmp_path):

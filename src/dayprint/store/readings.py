@@ -3,7 +3,7 @@
 import polars as pl
 
 from dayprint.fields import Fields
-from dayprint.store.database import Part
+from dayprint.store.database import AMONG, Part, listed
 from dayprint.store.labels import decoded, encoded
 from dayprint.store.wearers import Wearer
 
@@ -25,6 +25,9 @@ class Readings(Part):
         )
         rows = self._db.frame(_COLUMNS | {"labels": pl.String}, theirs, wearer.id)
         return rows.drop("labels").hstack(decoded(rows["labels"], fields, ""))
+
+    def drop(self, ids: pl.Series) -> None:
+        self._db.execute(f"DELETE FROM readings WHERE photo {AMONG}", (listed(ids),))
 
     def save(self, rows: pl.DataFrame) -> None:
         labels = encoded([name for name in rows.columns if name not in _COLUMNS])

@@ -23,7 +23,11 @@ _OCCASION = ("occasion", "event", "is_public", "believes_faces")
 _IS_RULED_OUT = pl.col("status").is_in(["picture", "mirror"]) | (
     pl.col("decided") & (pl.col("status") != "company")
 )
-_OPTIONAL = {"people": pl.lit(None, pl.List(pl.String)), "pattern": pl.lit(None, pl.Int64)}
+_OPTIONAL = {
+    "people": pl.lit(None, pl.List(pl.String)),
+    "pattern": pl.lit(None, pl.Int64),
+    "read_pending": pl.lit(False),
+}
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,13 @@ def find_company(
     """The arguments are `describe_social`'s."""
     missing = {name: nulls for name, nulls in _OPTIONAL.items() if name not in photos}
     tells_who = pl.col("faces").is_not_null() | pl.col("people").is_not_null()
-    photos = photos.with_columns(**missing).with_columns(known=pl.col("usable") & tells_who)
+    uses_events = settings.grouping == "tracks"  # The paper's rule asks nothing but faces.
+    # Until its event is read, a photo without a face does not show that nobody was there.
+    is_open = pl.col("read_pending") & pl.col("faces").eq_missing(0) & uses_events
+    photos = photos.with_columns(**missing)
+    photos = photos.with_columns(known=pl.col("usable") & tells_who & ~is_open)
     known = photos.filter("known")
-    # The paper's rule asks nothing but faces.
-    read = read_occasions(photos if settings.grouping == "tracks" else photos.filter(~tells_who))
+    read = read_occasions(photos if uses_events else photos.filter(~tells_who))
 
     sightings, judged = _from_labels(known)
     companions, counted = sightings, sightings.clear()

@@ -43,20 +43,25 @@ def views_of(store: Store, photos: pl.DataFrame) -> tuple[NDArray[np.float32], N
     return store.embeddings.read(photos["stand_in"]), store.embeddings.sketches(photos["id"])
 
 
-def read_stale_days(
+def current_readings(
     store: Store, wearer: Wearer, timeline: pl.DataFrame, stored: pl.DataFrame
 ) -> pl.DataFrame:
-    """Readings like the `stored` ones, for the days on which those are missing or out of date."""
+    """The `stored` readings that still hold, and new ones for each day that has changed.
+
+    A photo that has lost its stand-in has none. Once pictures are erased, all stay as they are.
+    """
+    if store.state.is_erased:
+        return stored
     photos = readable(store, wearer, timeline)
     photos = photos.join(stored.select("id", "basis"), "id", "left", maintain_order="left")
-    schemes, fresh = store.schemes.all(), [stored.clear()]
+    schemes, readings = store.schemes.all(), [stored.join(photos, "id", "semi")]
     method = _method(schemes)
     for day in photos.partition_by("day"):
         basis = _basis(day, method)
         if day["basis"].ne_missing(basis).any():
             read = _read(store, day, schemes).with_columns(basis=pl.lit(basis))
-            fresh.append(read.select(stored.columns).cast(stored.schema))
-    return pl.concat(fresh)
+            readings.append(read.select(stored.columns).cast(stored.schema))
+    return pl.concat(readings).unique("id", keep="last", maintain_order=True)
 
 
 def with_readings(timeline: pl.DataFrame, readings: pl.DataFrame, fields: Fields) -> pl.DataFrame:

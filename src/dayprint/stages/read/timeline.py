@@ -4,7 +4,7 @@ import polars as pl
 
 from dayprint.fields import ACTIVITY, PEOPLE, PLACE, given
 from dayprint.stages.read.corrected import in_one_spelling, with_corrections
-from dayprint.stages.read.events import event_fields, read_stale_days, with_readings
+from dayprint.stages.read.events import current_readings, event_fields, with_readings
 from dayprint.stages.read.meanings import with_dictionaries, without_unobserved
 from dayprint.stages.read.neighbours import compare_neighbours
 from dayprint.stages.read.photos import read_photos
@@ -22,8 +22,9 @@ def read_days(store: Store) -> None:
                 store.photos.update(compare_neighbours(store, wearer))
                 if store.photos.count(wearer, Which.SKETCHED):
                     stored = store.readings.of(wearer, event_fields(store.state.fields))
-                    photos = read_photos(store, wearer)
-                    store.readings.save(read_stale_days(store, wearer, photos, stored))
+                    current = current_readings(store, wearer, read_photos(store, wearer), stored)
+                    store.readings.drop(stored.join(current, "id", "anti")["id"])
+                    store.readings.save(current.join(stored, ["id", "basis"], "anti"))
                 store.wearers.note_read(wearer, basis)
 
 
@@ -32,20 +33,22 @@ def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
 
     `first_<field>` is the label before any person's, and `corrected_<field>` is the person's.
     Meals are not yet named by their company: `read_activity` keeps them as they are here.
+    A photo is `read_pending` if a quick run skimmed it, and none that was read stands in for it.
     """
     all_fields, photos = store.state.fields, read_photos(store, wearer)
     readings = store.readings.of(wearer, event_fields(all_fields))
-    if store.state.settings.days.reading == "photo":
+    as_events = store.state.settings.days.reading == "events"
+    if not as_events:
         readings = readings.clear()
     elif wearer.read != _basis(store):  # After an interruption or a migration, until the next run.
-        fresh = read_stale_days(store, wearer, photos, readings)
-        readings = pl.concat([readings.join(fresh, "id", "anti"), fresh])
+        readings = current_readings(store, wearer, photos, readings)
     photos = with_readings(photos, readings, all_fields)
     photos = photos.with_columns(
         *(pl.col(one.name).alias(f"first_{one.name}") for one in all_fields),
         read_activity=ACTIVITY.name,
         read_place=PLACE.name,
         read_confidence="confidence",
+        read_pending=pl.col("skimmed") & pl.col("confidence").is_null() & as_events,
     )
     photos = in_one_spelling(with_corrections(photos, all_fields), (*given(all_fields), PEOPLE))
     return without_unobserved(with_dictionaries(photos, all_fields), all_fields)
