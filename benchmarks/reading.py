@@ -120,7 +120,6 @@ def read(stream, tuning=None, schemes=lambda embeddings: {}):
     photos = photos.drop("activity", "scene", "place", "setting", "confidence").join(
         pl.concat(days), "id", maintain_order="left"
     )
-    photos = photos.with_columns(read_activity="activity", read_place="place")
     company = in_company(photos, None, None, SocialSettings())
     named = alone_or_together(pl.col("activity"), company)
     return find_events(photos.with_columns(activity=named))

@@ -112,8 +112,8 @@ def test_company_without_a_face_adds_no_person_and_is_not_time_alone():
         pytest.param(COFFEE, range(0, 60, 12), SOMEBODY, {}, id="a waiter"),
         pytest.param(COFFEE, range(60), HANDS, {}, id="own hands"),
         pytest.param(("cooking", "home"), range(60), 0.8, {}, id="own hands at work"),
-        pytest.param(SOFA, range(60), SOMEBODY, {"scene": pl.lit("bathroom")}, id="a mirror"),
-        pytest.param(("seated", "shop"), range(60), SOMEBODY, {}, id="an own code in a shop"),
+        pytest.param(SOFA, range(60), SOMEBODY, {"read_scene": pl.lit("bathroom")}, id="a mirror"),
+        pytest.param(("other", "shop"), range(60), SOMEBODY, {}, id="anything in a shop"),
     ],
 )
 def test_what_only_looks_like_somebody(situation, minutes, near, columns):
@@ -136,7 +136,7 @@ def test_what_only_looks_like_somebody(situation, minutes, near, columns):
 )
 def test_faces_that_stay_and_are_no_company_until_the_user_says_so(situation, near, objects):
     day = Day((situation, 30)).meet("someone", range(30), near)
-    day.columns = {"objects": pl.lit(objects, pl.List(pl.String))}
+    day.columns = {"first_objects": pl.lit(objects, pl.List(pl.String))}
     assert day.company() == []
     assert describe_social(day.photos, day.faces.drop("person"))["company"].is_empty()
     (person,) = day.ids(["someone/0/1"])

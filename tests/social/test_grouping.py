@@ -200,7 +200,7 @@ def test_someone_seen_only_in_bathrooms_is_taken_for_a_reflection():
     wearer = Wearer()
     wearer.see("me", range(6))
     wearer.analyse()
-    photos = wearer.photos.with_columns(scene=pl.lit("bathroom"))
+    photos = wearer.photos.with_columns(read_scene=pl.lit("bathroom"))
     tables = describe_social(photos, wearer.faces, wearer.people)
     assert (tables["people"]["status"].item(), tables["interactions"].height) == ("mirror", 0)
 

@@ -2,12 +2,15 @@
 
 import shutil
 
+import numpy as np
 import polars as pl
+import pytest
 from simulated_looks import DESK, FRIEND, MEAL
 from study.test_reading import add, runs
 
 from benchmarks import company
 from dayprint import Study
+from dayprint.store import Scheme, open_store
 
 
 def report(study):
@@ -22,6 +25,31 @@ def test_a_meal_with_no_face_in_view_is_together_and_in_company(tmp_path):
     assert study.table("people").is_empty()
     assert "No face was seen well enough" in report(study)
     study.correct("2026-03-02 09:05", "2026-03-02 09:09:30", activity="walking indoor")
+    study.correct("2026-03-02", "2026-03-02", scene="bathroom")
+    assert study.table("company")["minutes"].to_list() == [14.5]
+
+
+@pytest.mark.parametrize(
+    ("field", "labels", "names_meals"),
+    [
+        ("activity", ["working", "travel"], False),
+        ("activity", ["drinking/eating alone", "travel"], True),
+        ("scene", ["bathroom", "elsewhere"], True),
+    ],
+)
+def test_a_studys_own_labels_do_not_change_who_was_there(tmp_path, field, labels, names_meals):
+    study = add(tmp_path / "study", [MEAL, MEAL, FRIEND] * 10 + [DESK] * 30)
+    always_the_first = np.zeros((2, 769))
+    always_the_first[0, -1] = 5
+    with open_store(study.folder, write=True) as store, store.transaction():
+        store.schemes.save(field, Scheme("classifier", labels, always_the_first))
+    study.run(settings={"valid_hours": 0})
+    assert study.table("photos")[field][-1] == labels[0]
+    assert study.table("company").select("minutes", "people").rows() == [(14.5, None)]
+    assert (study.table("photos")["activity"][0] == "eating together") == names_meals
+    assert ("A meal counted as shared" in report(study)) == names_meals
+    study.erase_pictures()
+    shutil.rmtree(study.folder / "cache")
     assert study.table("company")["minutes"].to_list() == [14.5]
 
 

@@ -25,6 +25,8 @@ SHOWS_SOMETHING = 0.4
 _GROWTH = 0.25
 """An event's photos share their mistakes, so confidence grows only with this power of its steps."""
 _LABELS = dict.fromkeys(names([ACTIVITY, SCENE, PLACE, SETTING]), pl.String())
+PLAIN = {f"read_{name}": name for name in names([ACTIVITY, SCENE, PLACE])}
+"""Copies of these labels that no scheme replaces, by which company is judged."""
 _SCHEMA = pl.Schema({**_LABELS, "confidence": pl.Float64()})
 
 
@@ -40,11 +42,12 @@ def read_day(
 
     `photos` are the timeline's usable rows that have pictures. The next three arguments have a row
     for each, `evidence` from `vision.evidence.weigh`. A scheme replaces the activity or the scene,
-    or adds a column. Every meal is `together` until `alone_or_together` has had its turn.
+    or adds a column, and leaves those of `PLAIN` alone. Every meal is `together` until
+    `alone_or_together` has had its turn.
     """
     schemes, tuning = schemes or {}, tuning or Tuning()
     seconds = photos["instant"].dt.epoch("ms").to_numpy() / 1000
-    runs = [pl.DataFrame(schema={**_SCHEMA, **dict.fromkeys(schemes, pl.String())})]
+    runs = [pl.DataFrame(schema={**_SCHEMA, **dict.fromkeys([*PLAIN, *schemes], pl.String())})]
     for run in _runs_of(photos.select(WEARING).to_series().to_numpy()):
         own = {field: (labels, fits[run]) for field, (labels, fits) in schemes.items()}
         steps = Steps(seconds[run])
@@ -77,6 +80,7 @@ def _read_run(
         pl.when(known).then(pl.col(names([ACTIVITY, SCENE, PLACE]))).otherwise(pl.lit(OTHER)),
         pl.when(known).then("confidence").otherwise(0.0),
     )
+    read = read.with_columns(**PLAIN)
 
     # A study's own labels change freely where the situation does, and elsewhere at a price.
     changes[[event.start for event in events]] = 0

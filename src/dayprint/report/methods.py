@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from dayprint.fields import ACTIVITY, FIELDS, OBJECTS, SCENE, Field, given, with_own
+from dayprint.reading import MEALS
 from dayprint.report import estimates
 from dayprint.report.words import count, listed
 from dayprint.routines.days.habits import LEAST_MINUTES
@@ -127,8 +128,13 @@ def _labels(tables: Tables, provenance: dict[str, Any]) -> list[str]:
             sentences.append(
                 "Each day was then read as a sequence of events, by a hidden Markov model over "
                 "the photos' embeddings, and every photo took the labels of its event, but for "
-                "objects. A meal counted as shared for as long as somebody was with the wearer."
+                "objects."
             )
+            own = schemes.get(ACTIVITY.name)
+            if not own or set(own["labels"]) & set(MEALS):
+                sentences.append(
+                    "A meal counted as shared for as long as somebody was with the wearer."
+                )
         if ACTIVITY in modelled and ACTIVITY.name not in (*schemes, *measured):
             sentences.append(
                 "The accuracy of the zero-shot activity labels is unmeasured in this study."
@@ -252,6 +258,8 @@ def _company(tables: Tables, provenance: dict[str, Any]) -> list[str]:
         f"without a face, made a spell of company {limits} (twice that at a table or in a car). A "
         "spell reached to the edges of its event where these were as near."
     )
+    if {ACTIVITY.name, SCENE.name} & set(provenance["schemes"]):
+        sittings += " These events were read with dayprint's labels, not the study's own."
     alone = "Time alone was worn time outside all company."
     if is_counted:
         return [sittings, alone]

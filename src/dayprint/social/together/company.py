@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from dayprint.fields import SCENE
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
 from dayprint.social.together.interactions import lasts, number_runs
-from dayprint.social.together.occasions import MIRROR_SCENES
+from dayprint.social.together.occasions import IN_A_MIRROR_SCENE
 
 NEAR_SIZE = 0.035
 """A face's height ÷ the photo's longer side. Through a 70° lens this is about 4.5 metres."""
@@ -23,7 +22,7 @@ STILL_POSE = 0.06
 """Where faces are only counted: how far yaw and pitch together may stray in a still face."""
 
 MIRROR_SHARE = 0.8
-"""A face is the wearer's own with this share of its sightings in `MIRROR_SCENES`. Unscored."""
+"""A face is the wearer's own with this share of its sightings `IN_A_MIRROR_SCENE`. Unscored."""
 
 
 def judge_people(seen: pl.DataFrame, people: People, settings: SocialSettings) -> pl.DataFrame:
@@ -39,7 +38,7 @@ def judge_people(seen: pl.DataFrame, people: People, settings: SocialSettings) -
     evidence = seen.group_by("person").agg(
         still=was_compared & (variation.quantile(STILL_SHARE, "lower") < 1),
         sure=pl.col("score").max() >= SURE_SCORE,
-        mirrored=pl.col(SCENE.name).is_in(MIRROR_SCENES).mean() >= MIRROR_SHARE,
+        mirrored=IN_A_MIRROR_SCENE.mean() >= MIRROR_SHARE,
         # Whoever is with the wearer on a bus or in a shop is also seen somewhere else.
         only_in_public=pl.col("is_public").fill_null(False).all(),
     )

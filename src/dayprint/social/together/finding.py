@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, PLACE, SCENE
+from dayprint.fields import ACTIVITY, PLACE
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
 from dayprint.social.together.company import IS_CLEAR, IS_NEAR, judge_counted, judge_people
@@ -14,7 +14,7 @@ from dayprint.social.together.interactions import (
     lasts,
     number_runs,
 )
-from dayprint.social.together.occasions import WHEN, read_occasions
+from dayprint.social.together.occasions import UNREAD, WHEN, read_occasions
 from dayprint.social.together.presence import find_presence
 from dayprint.social.together.sittings import find_shared_spells
 
@@ -24,6 +24,7 @@ _IS_RULED_OUT = pl.col("status").is_in(["picture", "mirror"]) | (
     pl.col("decided") & (pl.col("status") != "company")
 )
 _OPTIONAL = {
+    **UNREAD,
     "people": pl.lit(None, pl.List(pl.String)),
     "pattern": pl.lit(None, pl.Int64),
     "read_pending": pl.lit(False),
@@ -106,7 +107,7 @@ def find_company(
 def _seen(known: pl.DataFrame, faces: pl.DataFrame, read: pl.DataFrame) -> pl.DataFrame:
     """A row of the timeline for each face."""
     return (
-        known.select(*_PHOTO, SCENE.name)
+        known.select(*_PHOTO, "read_scene")
         .join(read.select("id", *_OCCASION), "id", "left")
         .join(faces.drop("time", "instant", "day"), left_on="id", right_on="photo_id")
         .sort("instant", "x", "y")

@@ -1,14 +1,13 @@
 """What it means to see somebody, by what the wearer is doing and where.
 
-It rests on the events as they were read, before corrections and before meals are named, so that
-company is the same whenever it is worked out. `python -m benchmarks.company` scores the numbers.
+It rests on dayprint's own reading of the events, so that no scheme, correction or name of a meal
+changes who was there. `python -m benchmarks.company` scores the numbers.
 """
 
 from typing import NamedTuple
 
 import polars as pl
 
-from dayprint.fields import OBJECTS, SCENE
 from dayprint.timeline import WEARING
 
 # Levels of `person_near`.
@@ -21,7 +20,7 @@ BEYOND_HANDS = 0.85
 """What the wearer's own hands and arms do not reach, even at work in poor light."""
 NEVER = 2.0
 
-MIRROR_SCENES = ("bathroom", "shower", "dressing_room", "closet")
+IN_A_MIRROR_SCENE = pl.col("read_scene").is_in(["bathroom", "shower", "dressing_room", "closet"])
 SCREENS = ("tv", "laptop")
 """With one of these objects in view, nothing less than `SURE` will do, whatever the occasion."""
 
@@ -69,9 +68,14 @@ _PLACES = {
     "street": ("town", "road or station", "hall or corridor", "landmark", "nature"),
     "public": ("shop", "transport"),
 }
-"""For an activity that is not listed, such as a study's own. Any other place is a `room`."""
+"""For an activity that is not listed, such as `other`. Any other place is a `room`."""
 
-_READING = {"read_activity": pl.String, "read_place": pl.String, "person_near": pl.Float64}
+UNREAD = {
+    **dict.fromkeys(("read_activity", "read_place", "read_scene"), pl.lit(None, pl.String)),
+    "first_objects": pl.lit(None, pl.List(pl.String)),
+    "person_near": pl.lit(None, pl.Float64),
+}
+"""The columns that a reading adds to a timeline, as they are without one."""
 WHEN = ("time", "instant", "until", "span", "stretch", "day", "utc_offset")
 
 
@@ -83,7 +87,6 @@ def read_occasions(photos: pl.DataFrame) -> pl.DataFrame:
     - `sitting`: shared by the events between which the wearer goes nowhere.
     - `believes_faces`, `shows_somebody`: whether it reaches `with_face`, and `without_face`.
     """
-    missing = {name: pl.lit(None, kind) for name, kind in _READING.items() if name not in photos}
     occasion = pl.coalesce(
         _look_up("read_activity", _ACTIVITIES), _look_up("read_place", _PLACES), pl.lit("room")
     )
@@ -91,13 +94,12 @@ def read_occasions(photos: pl.DataFrame) -> pl.DataFrame:
         [{"occasion": name, **one._asdict()} for name, one in OCCASIONS.items()],
         schema_overrides={"patience": pl.Float64},
     )
-    has_screen = pl.col(OBJECTS.name).list.eval(pl.element().is_in(SCREENS)).list.any()
+    has_screen = pl.col("first_objects").list.eval(pl.element().is_in(SCREENS)).list.any()
     least = pl.when(has_screen).then(SURE).otherwise(0)
     near = pl.col("person_near")
     return (
-        photos.with_columns(**missing)
-        .filter("usable", near.is_not_null())
-        .select("id", *WHEN, "read_place", near, SCENE.name, occasion=occasion, least=least)
+        photos.filter("usable", near.is_not_null())
+        .select("id", *WHEN, "read_place", "read_scene", near, occasion=occasion, least=least)
         .with_columns(wearing=WEARING)
         .join(fields, "occasion", maintain_order="left")
         .with_row_index("row")

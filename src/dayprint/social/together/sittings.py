@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import polars as pl
 
-from dayprint.fields import SCENE
 from dayprint.social.settings import SocialSettings
 from dayprint.social.together import occasions
 from dayprint.social.together.company import FEWEST_SIGHTINGS
@@ -22,7 +21,7 @@ def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.Dat
     `photos` also say whether each shows a `face` that is believed, one that is `ruled_out`, a
     `companion`, and one who is `met`, in that their sightings alone make an interaction.
     """
-    in_mirror = pl.col(SCENE.name).is_in(occasions.MIRROR_SCENES).fill_null(False)
+    in_mirror = occasions.IN_A_MIRROR_SCENE.fill_null(False)
     could_be = ~pl.col("ruled_out") & ~in_mirror
     is_sure = pl.col("person_near") >= occasions.SURE
     seated = (

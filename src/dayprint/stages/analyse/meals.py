@@ -6,7 +6,7 @@ import polars as pl
 
 from dayprint import social
 from dayprint.fields import ACTIVITY, Fields
-from dayprint.reading import MEALS, alone_or_together, find_events
+from dayprint.reading import alone_or_together, find_events
 from dayprint.stages.assign import faces_of, people_of
 from dayprint.stages.read.meanings import with_dictionaries
 from dayprint.store import Store, Wearer
@@ -31,10 +31,10 @@ def with_meals_named(
     timeline: pl.DataFrame, seen: Seen, settings: social.SocialSettings, fields: Fields
 ) -> pl.DataFrame:
     """The timeline with its last labels, and the events that they make."""
-    is_meal = pl.col("read_activity").is_in(MEALS) & pl.col("person_near").is_not_null()
+    is_meal = pl.col("read_meal").is_not_null() & pl.col("usable")
     if timeline.select(is_meal.any()).item():
         company = social.in_company(timeline, seen.faces, seen.people, settings)
-        named = alone_or_together(pl.col("read_activity"), company)
+        named = alone_or_together(pl.col("read_meal"), company)
         first, is_uncorrected = f"first_{ACTIVITY.name}", pl.col(ACTIVITY.origin) == "model"
         activity = pl.when(is_meal & is_uncorrected).then(named).otherwise(ACTIVITY.name)
         timeline = timeline.with_columns(

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dayprint.fields import Fields, names
-from dayprint.reading import Logits, read_day
+from dayprint.fields import Field, Fields, names
+from dayprint.reading import PLAIN, Logits, read_day
 from dayprint.reading.skimming import with_stand_ins
 from dayprint.store import Scheme, Store, Wearer, Which
 from dayprint.version import __version__
@@ -21,6 +21,11 @@ parts of one real day best, by 0 to 2 points."""
 def event_fields(fields: Fields) -> Fields:
     """Those of which an event has one label. Objects stay each photo's own."""
     return tuple(one for one in fields if not one.is_list)
+
+
+def stored_readings(store: Store, wearer: Wearer) -> pl.DataFrame:
+    plain = [Field(name, name, "") for name in PLAIN]
+    return store.readings.of(wearer, (*event_fields(store.state.fields), *plain))
 
 
 def sketched(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> pl.DataFrame:
@@ -75,6 +80,8 @@ def with_readings(timeline: pl.DataFrame, readings: pl.DataFrame, fields: Fields
     return timeline.with_columns(
         *(pl.when(is_photo).then(name).alias(f"photo_{name}") for name in labels),
         *(pl.when(was_read).then(read[name]).otherwise(name).alias(name) for name in labels),
+        # A study that was erased before these were stored has only the labels themselves.
+        *(pl.coalesce(read[plain], read[name], name) for plain, name in PLAIN.items()),
         read["confidence"],
         read["person_near"],
     )

@@ -2,9 +2,10 @@
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, PEOPLE, PLACE, given
+from dayprint.fields import ACTIVITY, PEOPLE, given
+from dayprint.reading import MEALS
 from dayprint.stages.read.corrected import in_one_spelling, with_corrections
-from dayprint.stages.read.events import current_readings, event_fields, with_readings
+from dayprint.stages.read.events import current_readings, stored_readings, with_readings
 from dayprint.stages.read.meanings import with_dictionaries, without_unobserved
 from dayprint.stages.read.neighbours import compare_neighbours
 from dayprint.stages.read.photos import read_photos
@@ -21,7 +22,7 @@ def read_days(store: Store) -> None:
             with store.transaction():
                 store.photos.update(compare_neighbours(store, wearer))
                 if store.photos.count(wearer, Which.SKETCHED):
-                    stored = store.readings.of(wearer, event_fields(store.state.fields))
+                    stored = stored_readings(store, wearer)
                     current = current_readings(store, wearer, read_photos(store, wearer), stored)
                     store.readings.drop(stored.join(current, "id", "anti")["id"])
                     store.readings.save(current.join(stored, ["id", "basis"], "anti"))
@@ -32,21 +33,22 @@ def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
     """The frame of `build_timeline`, with the columns that the `photos` table adds to it.
 
     `first_<field>` is the label before any person's, and `corrected_<field>` is the person's.
-    Meals are not yet named by their company: `read_activity` keeps them as they are here.
+    `read_<field>` is dayprint's own label, whatever a scheme or a person says. Meals are not yet
+    named by their company, and `read_meal` keeps them as they are here.
     A photo is `read_pending` if a quick run skimmed it, and none that was read stands in for it.
     """
     all_fields, photos = store.state.fields, read_photos(store, wearer)
-    readings = store.readings.of(wearer, event_fields(all_fields))
+    readings = stored_readings(store, wearer)
     as_events = store.state.settings.days.reading == "events"
     if not as_events:
         readings = readings.clear()
     elif wearer.read != _basis(store):  # After an interruption or a migration, until the next run.
         readings = current_readings(store, wearer, photos, readings)
     photos = with_readings(photos, readings, all_fields)
+    is_meal = pl.col(ACTIVITY.name).is_in(MEALS) & pl.col("confidence").is_not_null()
     photos = photos.with_columns(
         *(pl.col(one.name).alias(f"first_{one.name}") for one in all_fields),
-        read_activity=ACTIVITY.name,
-        read_place=PLACE.name,
+        read_meal=pl.when(is_meal).then(ACTIVITY.name),
         read_confidence="confidence",
         read_pending=pl.col("skimmed") & pl.col("confidence").is_null() & as_events,
     )
