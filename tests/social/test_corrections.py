@@ -117,6 +117,49 @@ def test_every_correction_survives(wearer, correction, event):
     assert wearer.analyse() == persons
 
 
+def who_is_with_whom(wearer):
+    """Ids aside, since someone whom nobody decided on may get a new one."""
+    persons = wearer.analyse()
+    about = {person: said for person, *said in wearer.people.people.rows()}
+    return {
+        face: (about[one], [other for other in persons if persons[other] == one])
+        for face, one in persons.items()
+    }
+
+
+@pytest.mark.parametrize("cut", [0.01, 0.9, 1])
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_another_grouping_and_back_changes_nobody(wearer, correction, cut):
+    wearer.decide(*CORRECTIONS[correction](wearer))
+    wearer.see("ann", range(14), day=1)
+    wearer.see("bob", range(40, 70), day=1)
+    before, vectors = who_is_with_whom(wearer), wearer.vectors
+    wearer.settings = SocialSettings("paper", cut=cut)
+    regroup_into_one(wearer)
+    assert who_is_with_whom(wearer) != before
+    wearer.settings, wearer.vectors = SocialSettings(), vectors
+    assert who_is_with_whom(wearer) == before
+
+
+@pytest.mark.parametrize("correction", ["name", "company", "not the same"])
+def test_later_faces_that_a_grouping_set_apart_come_back_to_their_person(wearer, correction):
+    wearer.decide(*CORRECTIONS[correction](wearer))
+    later = wearer.see("ann", range(20), day=1)
+    before, vectors = wearer.analyse(), wearer.vectors
+    wearer.vectors = vectors | {face: vectors[face][::-1] for face in later}
+    wearer.analyse()
+    assert wearer.ids(later) == {"P004"}
+    wearer.vectors = vectors
+    assert wearer.analyse() == before
+
+
+def test_a_few_dismissed_faces_take_no_companion_with_them(wearer):
+    wearer.decide(mark_person, "P003", "not a person")
+    wearer.vectors |= {face: direction("ann") + 0.7 * direction(face) for face in wearer.cy}
+    wearer.analyse()
+    assert (wearer.ids(wearer.ann), wearer.ids(wearer.cy)) == ({"P001"}, {"P003"})
+
+
 @pytest.mark.parametrize("erased", [False, True])
 @pytest.mark.parametrize("correction", CORRECTIONS)
 def test_undoing_gives_the_earlier_ids_back(wearer, correction, erased):

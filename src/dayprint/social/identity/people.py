@@ -12,14 +12,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dayprint.social.identity.calibration import CALIBRATIONS
-from dayprint.social.identity.decisions import KEPT, Decision, People, person_id, person_number
+from dayprint.social.identity.decisions import KEPT, Decision, People, person_number
 from dayprint.social.identity.grouping import group_faces
+from dayprint.social.identity.ids import MOSTLY, give_ids, look_up
 from dayprint.social.identity.replay import Replay
 from dayprint.social.identity.vectors import UNGROUPED, Floats, Rows, read_descriptors, row_dots
 from dayprint.social.settings import SocialSettings
 
 _TIME_TO_CHANGE = pl.duration(minutes=1)  # Nobody changes between frames of a video.
-_MOSTLY = 0.5
 
 
 def identify_people(
@@ -38,17 +38,17 @@ def identify_people(
     faces = _with_anchors(faces, decisions)
     # A split names its new person itself, so that the id comes back whenever it is replayed.
     issued = max([issued, *(person_number(one.person) for one in decisions)])
+    said = Replay(faces.clear(), decisions)
     if descriptors is not None and faces.height:
         calibration = CALIBRATIONS[descriptor_name]
         described = read_descriptors(descriptors, calibration)
         clusters = group_faces(faces, described, calibration, settings)
         faces = faces.with_columns(cluster=pl.Series(clusters).replace(UNGROUPED, None))
-        faces, issued = _give_ids(_with_people(faces, decisions), issued)
+        faces, issued = give_ids(_with_people(faces, decisions), issued, said)
         faces = _take_sides(faces, decisions, described.face)
         change = _change_since_earlier(faces, described.face)
         faces = faces.with_columns(variation=change / calibration.picture_distance)
     faces = _with_people(faces, decisions)
-    said = Replay(faces.clear(), decisions)
     people = pl.DataFrame(
         [
             (id_, said.names.get(id_), said.marks.get(id_))
@@ -72,7 +72,7 @@ def _with_anchors(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.Data
         moved.update(one.faces)
     missing = {name: pl.lit(None) for name in KEPT if name not in faces}
     faces = faces.with_columns(**missing).cast(pl.Schema(KEPT))
-    anchor = _look_up("face", anchors)
+    anchor = look_up("face", anchors)
     return faces.with_columns(
         group=pl.coalesce(anchor, "group"),
         anchored=anchor.is_not_null(),
@@ -88,67 +88,27 @@ def _with_people(faces: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataF
     )
     replay = Replay(faces.filter(may_change), decisions)
     return faces.with_columns(
-        person=pl.coalesce(_look_up("face", replay.person), "group"),
+        person=pl.coalesce(look_up("face", replay.person), "group"),
         move=pl.col("face").replace_strict(replay.last_move, default=None, return_dtype=pl.Int64),
     )
-
-
-def _look_up(column: str, ids: dict[Any, Any]) -> pl.Expr:
-    return pl.col(column).replace_strict(ids, default=None, return_dtype=pl.String)
-
-
-def _give_ids(faces: pl.DataFrame, issued: int) -> tuple[pl.DataFrame, int]:
-    """Give each face its cluster's id, unless it `stays` with someone whom the user decided on."""
-    ids = _inherited_ids(faces)
-    decided = faces.filter("decided").select("cluster", "person", is_with_them=True).unique()
-    faces = faces.join(decided, ["cluster", "person"], "left", maintain_order="left")
-    has_its_id = pl.col("group") == _look_up("cluster", ids)
-    stays = (
-        pl.col("anchored") | has_its_id | (pl.col("is_with_them") & pl.col("group").is_not_null())
-    )
-    faces = faces.with_columns(stays=stays.fill_null(False))
-    for cluster in faces.filter(~pl.col("stays"))["cluster"].drop_nulls():
-        if cluster not in ids:
-            issued += 1
-            ids[cluster] = person_id(issued)
-    return faces.with_columns(
-        group=pl.when("stays").then("group").otherwise(_look_up("cluster", ids)),
-        follows=pl.when("stays").then("follows"),
-    ), issued
-
-
-def _inherited_ids(faces: pl.DataFrame) -> dict[int, str]:
-    """An id goes to the cluster that has most of its faces, and a cluster takes its commonest.
-
-    An id that the user has decided on also goes to any cluster that is mostly theirs.
-    """
-    largest_first = (
-        faces.drop_nulls(["cluster", "group"])
-        .group_by("cluster", "group", maintain_order=True)
-        .len()
-        .sort("len", descending=True, maintain_order=True)
-    )
-    most_of_the_id = pl.col("group").is_first_distinct()
-    most_of_the_cluster = pl.col("cluster").is_first_distinct()
-    decided_on = pl.col("group").is_in(faces.filter("anchored")["group"].unique().implode())
-    claims = largest_first.filter(most_of_the_id | (decided_on & most_of_the_cluster))
-    return dict(claims.unique("cluster", keep="first").select("cluster", "group").iter_rows())
 
 
 def _take_sides(
     faces: pl.DataFrame, decisions: Sequence[Decision], vectors: Floats
 ) -> pl.DataFrame:
-    """Where a cluster is mostly of people whom the user decided on, its newcomers join one.
+    """Where a cluster is claimed, or mostly of faces that were moved, its newcomers join a person.
 
     A newcomer takes the group of the likeliest part of that person, and follows it if it was
     moved, so that undoing any decision takes the newcomer back too. `faces` still have the
     `person` that they had before this grouping.
     """
-    decided_on = pl.col("person").is_in(faces.filter("decided")["person"].unique().implode())
+    # Faces that were moved before they had a group have no id with which to claim their cluster.
+    gained = faces.filter("decided", ~pl.col("anchored"))["person"].unique().implode()
+    is_mostly_moved = pl.col("person").is_in(gained).mean().over("cluster") >= MOSTLY
     is_settled = pl.col("stays") | pl.col("decided")
     faces = faces.with_columns(row=pl.int_range(pl.len()), is_settled=is_settled)
     contested = faces.drop_nulls("cluster").filter(
-        decided_on.mean().over("cluster") >= _MOSTLY, ~is_settled.all().over("cluster")
+        pl.col("is_claimed") | is_mostly_moved, ~is_settled.all().over("cluster")
     )
     if contested.is_empty():
         return faces
