@@ -108,7 +108,7 @@ class DayCharts:
         for row in rows.iter_rows(named=True):
             left, width = self._place(row["first"], row["last"])
             name = wearer.names.get(row["person"], "")
-            text = words.short(name, 16)
+            text = "" if row["resumed"] else words.short(name, 16)
             side, begins, ends = _make_room(left, width, text)
             free = [tier for tier, end in enumerate(taken[row["day"]]) if end <= begins + _ROUNDING]
             if not free:
