@@ -58,14 +58,14 @@ def compare(
     parts = [COMPARISONS.conform()]
     for first, second in combinations(means, 2):
         if rows := list(_differences(means[first], means[second])):
-            named = pl.concat(rows, how="diagonal_relaxed").sort("place")
+            named = pl.concat(rows, how="diagonal_relaxed").sort("position")
             parts.append(
                 COMPARISONS.conform(
                     named.with_columns(
                         by=pl.lit(by),
                         first=pl.lit(first),
                         second=pl.lit(second),
-                        measure=pl.Series(measures).gather(named["place"]),
+                        measure=pl.Series(measures).gather(named["position"]),
                     )
                 )
             )
@@ -80,11 +80,11 @@ def _in_order(days: pl.DataFrame, by: str) -> list[str]:
     )
     usual_turn = dict(turns.group_by("level").agg(pl.col("turn").mean()).iter_rows())
 
-    def place(level: str) -> tuple[float, str, str]:
+    def position(level: str) -> tuple[float, str, str]:
         by_name = re.sub(r"\d+", lambda digits: digits[0].zfill(20), level.casefold())
         return usual_turn.get(level, 0), by_name, level
 
-    return sorted(begun["level"].unique(), key=place)
+    return sorted(begun["level"].unique(), key=position)
 
 
 def _wearers_means(values: Floats, wearer: np.ndarray, chosen: np.ndarray) -> Floats:
@@ -96,12 +96,12 @@ def _wearers_means(values: Floats, wearer: np.ndarray, chosen: np.ndarray) -> Fl
 
 
 def _differences(first: Floats, second: Floats) -> Iterator[pl.DataFrame]:
-    """Measures that the same wearers have are worked out together. `place` is their column."""
+    """Measures that the same wearers have are worked out together. `position` is their column."""
     alike = defaultdict(list)
-    for place, is_unknown in enumerate(np.isnan(np.vstack([first, second])).T):
-        alike[is_unknown.tobytes(), place // _MEASURES_AT_ONCE].append(place)
-    for places in alike.values():
-        x, y = first[:, places], second[:, places]
+    for position, is_unknown in enumerate(np.isnan(np.vstack([first, second])).T):
+        alike[is_unknown.tobytes(), position // _MEASURES_AT_ONCE].append(position)
+    for positions in alike.values():
+        x, y = first[:, positions], second[:, positions]
         in_x, in_y = ~np.isnan(x[:, 0]), ~np.isnan(y[:, 0])
         if not (in_x.any() and in_y.any()):
             continue
@@ -113,7 +113,7 @@ def _differences(first: Floats, second: Floats) -> Iterator[pl.DataFrame]:
         mean_x, mean_y = np.nanmean(x, axis=0), np.nanmean(y, axis=0)
         yield pl.DataFrame(
             {
-                "place": places,
+                "position": positions,
                 "difference": _tidy(mean_y - mean_x),
                 "low": _tidy(low),
                 "high": _tidy(high),

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 
 from dayprint.simulation.camera import Camera, photograph
+from dayprint.timeline import MINUTES_A_DAY
 
 FIRST_DAY = datetime(2026, 3, 2)  # A Monday.
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 
-# These are invented, not measured.
-_COMPANY_CHANCE = 2 / 3
+_COMPANY_CHANCE = 2 / 3  # Invented, not measured.
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[obje
         else:
             situation = habits[number].situation
             people = [name for name in habits[number].company if rng.random() < _COMPANY_CHANCE]
-        start = (day * 1440 + minute) * 60
+        start = (day * MINUTES_A_DAY + minute) * 60
         truth = None if number < 0 or day in life.days_off else number
         labels = situation.scene, situation.activity, list(situation.objects)
         yield start, start + length * 60, truth, people, *labels

@@ -41,7 +41,7 @@ class People:
 
 @dataclass(frozen=True)
 class Decision:
-    """`Decision(**json.loads(json.dumps(asdict(decision))))` gives it back."""
+    """It is stored as the JSON of its fields, which are thus part of the study format."""
 
     kind: Literal["name", "mark", "merge", "split", "move", "apart"]
     person: str

@@ -7,7 +7,6 @@ import polars as pl
 from dayprint.fields import ACTIVITY, PLACE
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
-from dayprint.social.together.company import IS_CLEAR, IS_NEAR, judge_counted, judge_people
 from dayprint.social.together.interactions import (
     company_spells,
     find_interactions,
@@ -17,6 +16,7 @@ from dayprint.social.together.interactions import (
 from dayprint.social.together.occasions import UNREAD, WHEN, read_occasions
 from dayprint.social.together.presence import find_presence
 from dayprint.social.together.sittings import find_shared_spells
+from dayprint.social.together.statuses import IS_CLEAR, IS_NEAR, judge_counted, judge_people
 
 _PHOTO = ("id", *WHEN, PLACE.name, ACTIVITY.name)
 _OCCASION = ("occasion", "event", "is_public", "believes_faces")
@@ -64,7 +64,7 @@ def find_company(
 
     sightings, judged = _from_labels(known)
     companions, counted = sightings, sightings.clear()
-    face = ruled_out = photos["id"].clear()
+    believed = ruled_out = photos["id"].clear()
     if faces is not None:
         faces = _with_people(faces, people)
         seen = _seen(known, faces, read)
@@ -82,11 +82,11 @@ def find_company(
             companions = _of_companions(sightings, judged, read)
             no_company = grouped.join(judged.filter(_IS_RULED_OUT), "person", "semi")
         ruled_out = no_company.filter(IS_NEAR)["id"]
-        face = seen.join(no_company, "face", "anti").filter(IS_CLEAR, "believes_faces")["id"]
+        believed = seen.join(no_company, "face", "anti").filter(IS_CLEAR, "believes_faces")["id"]
 
     companions = _with_whether_met(companions, settings)
     shown = {
-        "face": face,
+        "face": believed,
         "ruled_out": ruled_out,
         "companion": companions["id"],
         "met": companions.filter("met")["id"],

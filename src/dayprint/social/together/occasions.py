@@ -77,6 +77,7 @@ UNREAD = {
 }
 """The columns that a reading adds to a timeline, as they are without one."""
 WHEN = ("time", "instant", "until", "span", "stretch", "day", "utc_offset")
+"""The columns that place a photo in time."""
 
 
 def read_occasions(photos: pl.DataFrame) -> pl.DataFrame:

@@ -3,9 +3,9 @@
 import polars as pl
 
 from dayprint.social.settings import SocialSettings
-from dayprint.social.together.company import FEWEST_SIGHTINGS
 from dayprint.social.together.interactions import minutes
 from dayprint.social.together.sittings import ROWS
+from dayprint.social.together.statuses import FEWEST_SIGHTINGS
 
 LONGEST_UNSEEN = 4
 """At one table or on one journey, in multiples of `gap_minutes`."""

@@ -6,13 +6,14 @@ import polars as pl
 
 from dayprint.social.settings import SocialSettings
 from dayprint.social.together import occasions
-from dayprint.social.together.company import FEWEST_SIGHTINGS
 from dayprint.social.together.interactions import minutes
+from dayprint.social.together.statuses import FEWEST_SIGHTINGS
 
 NEARBY = timedelta(minutes=5)
 LEAST_SHARE = 0.2
 """Of the photos `NEARBY`. Rarer signs are of a waiter, a passer-by or the wearer's own hands."""
 ROWS = pl.int_ranges("first", pl.col("last") + 1, dtype=pl.UInt32)
+"""Each `row` from a span's `first` to its `last`."""
 
 
 def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Tell company from faces that only happen to be in view."""
+"""Each person's status: tell company from faces that only happen to be in view."""
 
 import polars as pl
 
