@@ -78,7 +78,8 @@ def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[obje
     plan = np.full(off, -1)
     for number, habit in enumerate(habits):
         if day % 7 in habit.weekdays and rng.random() < habit.chance:
-            start = habit.start * 60 + rng.normal(0, habit.jitter or life.jitter)
+            jitter = life.jitter if habit.jitter is None else habit.jitter
+            start = habit.start * 60 + rng.normal(0, jitter)
             length = (habit.end - habit.start) * 60
             length += rng.normal(0, min(life.jitter, length / 6))
             plan[max(round(start), 0) : max(round(start + length), 0)] = number
