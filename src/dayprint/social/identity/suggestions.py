@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dayprint.social.identity.calibration import CALIBRATIONS
 from dayprint.social.identity.decisions import People
 from dayprint.social.identity.vectors import Floats
+from dayprint.text import folded
 from dayprint.vectors import unit
 
 _SCHEMA = {"person_a": pl.String, "person_b": pl.String, "similarity": pl.Float64}
@@ -74,5 +75,5 @@ def _rule_out(
             similarity[index[one], index[other]] = similarity[index[other], index[one]] = 0
     named = candidates.drop_nulls("name")
     indices = named["index"].to_numpy()
-    names = named["name"].str.to_lowercase().to_numpy()
+    names = np.array([folded(name) for name in named["name"]])
     similarity[np.ix_(indices, indices)] *= names == names[:, None]
