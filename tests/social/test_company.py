@@ -112,8 +112,8 @@ def test_company_without_a_face_adds_no_person_and_is_not_time_alone():
         pytest.param(COFFEE, range(0, 60, 12), SOMEBODY, {}, id="a waiter"),
         pytest.param(COFFEE, range(60), HANDS, {}, id="own hands"),
         pytest.param(("cooking", "home"), range(60), 0.8, {}, id="own hands at work"),
-        pytest.param(SOFA, range(60), SOMEBODY, {"scene": pl.lit("bathroom")}, id="a mirror"),
-        pytest.param(("seated", "shop"), range(60), SOMEBODY, {}, id="an own code in a shop"),
+        pytest.param(SOFA, range(60), SOMEBODY, {"read_scene": pl.lit("bathroom")}, id="a mirror"),
+        pytest.param(("other", "shop"), range(60), SOMEBODY, {}, id="anything in a shop"),
     ],
 )
 def test_what_only_looks_like_somebody(situation, minutes, near, columns):
@@ -136,7 +136,7 @@ def test_what_only_looks_like_somebody(situation, minutes, near, columns):
 )
 def test_faces_that_stay_and_are_no_company_until_the_user_says_so(situation, near, objects):
     day = Day((situation, 30)).meet("someone", range(30), near)
-    day.columns = {"objects": pl.lit(objects, pl.List(pl.String))}
+    day.columns = {"first_objects": pl.lit(objects, pl.List(pl.String))}
     assert day.company() == []
     assert describe_social(day.photos, day.faces.drop("person"))["company"].is_empty()
     (person,) = day.ids(["someone/0/1"])
@@ -177,11 +177,30 @@ def test_who_is_seen_at_both_ends_of_a_journey_came_along(first, way, last, span
     assert [span[:2] for span in day.interactions()] == spans
 
 
-def test_nothing_bridges_forgotten_time():
+def test_a_sitting_is_judged_whole_and_reported_without_its_forgotten_time():
+    day = Day((COFFEE, 30)).meet("ann", [5, 8, 12])
+    day.forgotten = [6, 10, 20, 22]
+    assert day.interactions() == [(0, 5, 1), (7, 9, 1), (11, 19, 1), (21, 21, 0), (23, 29, 0)]
+    assert day.company() == [(start, end, 1) for start, end, _ in day.interactions()]
+    tables = day.tables()
+    assert tables["interactions"]["resumed"].to_list() == [False] + [True] * 4
+    measures = "minutes_alone", "minutes_company", "interactions", "minutes_per_interaction"
+    assert tables["social_days"].select(measures).row(0) == (0, 21, 1, 21)
+    ann = tables["people"].filter(status="company")
+    assert ann.select("interactions", "minutes").rows() == [(1, 21)]
+
+
+def test_company_does_not_reach_across_a_long_forgotten_time():
     day = Day((COFFEE, 60)).meet("ann", range(5, 15))
-    day.forgotten = [20]
+    day.forgotten = range(20, 36)
     assert day.company() == [(0, 19, 1)]
-    assert day.meet("ann", range(40, 50)).company() == [(0, 19, 1), (21, 59, 1)]
+
+
+def test_photos_that_await_their_reading_are_not_time_alone():
+    day = Day((WALK, 11), (COFFEE, 20))
+    is_pending = pl.col("id") > 10
+    day.columns = {"read_pending": is_pending, "person_near": pl.when(~is_pending).then(NOBODY)}
+    assert day.tables()["social_days"]["minutes_alone"].item() == 10.5
 
 
 def test_where_no_faces_were_looked_for_nothing_is_measured_but_meals_can_be_named():

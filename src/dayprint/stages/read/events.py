@@ -6,11 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dayprint.fields import Fields, names
-from dayprint.reading import Logits, read_day
+from dayprint.fields import Field, Fields, names
+from dayprint.reading import PLAIN, Logits, read_day
 from dayprint.reading.skimming import with_stand_ins
 from dayprint.store import Scheme, Store, Wearer, Which
-from dayprint.timeline import RUN
 from dayprint.version import __version__
 from dayprint.vision.evidence import likeness, weigh
 
@@ -24,11 +23,17 @@ def event_fields(fields: Fields) -> Fields:
     return tuple(one for one in fields if not one.is_list)
 
 
+def stored_readings(store: Store, wearer: Wearer) -> pl.DataFrame:
+    plain = [Field(name, name, "") for name in PLAIN]
+    return store.readings.of(wearer, (*event_fields(store.state.fields), *plain))
+
+
 def sketched(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> pl.DataFrame:
     """The usable photos that have a sketch, in order, each with the id of its `stand_in`."""
     stored = store.photos.read(wearer, Which.SKETCHED, "id")
+    # All in one stretch, since a photo also stands in for those beyond a few forgotten ones.
     photos = timeline.filter("usable").select(
-        "id", "instant", "day", "stretch", "seconds", "skimmed"
+        "id", "instant", "day", "seconds", "skimmed", stretch=pl.lit(0)
     )
     return with_stand_ins(photos.join(stored, "id", "semi", maintain_order="left"))
 
@@ -43,20 +48,25 @@ def views_of(store: Store, photos: pl.DataFrame) -> tuple[NDArray[np.float32], N
     return store.embeddings.read(photos["stand_in"]), store.embeddings.sketches(photos["id"])
 
 
-def read_stale_days(
+def current_readings(
     store: Store, wearer: Wearer, timeline: pl.DataFrame, stored: pl.DataFrame
 ) -> pl.DataFrame:
-    """Readings like the `stored` ones, for the days on which those are missing or out of date."""
+    """The `stored` readings that still hold, and new ones for each day that has changed.
+
+    A photo that has lost its stand-in has none. Once pictures are erased, all stay as they are.
+    """
+    if store.state.is_erased:
+        return stored
     photos = readable(store, wearer, timeline)
     photos = photos.join(stored.select("id", "basis"), "id", "left", maintain_order="left")
-    schemes, fresh = store.schemes.all(), [stored.clear()]
+    schemes, readings = store.schemes.all(), [stored.join(photos, "id", "semi")]
     method = _method(schemes)
     for day in photos.partition_by("day"):
         basis = _basis(day, method)
         if day["basis"].ne_missing(basis).any():
             read = _read(store, day, schemes).with_columns(basis=pl.lit(basis))
-            fresh.append(read.select(stored.columns).cast(stored.schema))
-    return pl.concat(fresh)
+            readings.append(read.select(stored.columns).cast(stored.schema))
+    return pl.concat(readings).unique("id", keep="last", maintain_order=True)
 
 
 def with_readings(timeline: pl.DataFrame, readings: pl.DataFrame, fields: Fields) -> pl.DataFrame:
@@ -70,6 +80,8 @@ def with_readings(timeline: pl.DataFrame, readings: pl.DataFrame, fields: Fields
     return timeline.with_columns(
         *(pl.when(is_photo).then(name).alias(f"photo_{name}") for name in labels),
         *(pl.when(was_read).then(read[name]).otherwise(name).alias(name) for name in labels),
+        # A study that was erased before these were stored has only the labels themselves.
+        *(pl.coalesce(read[plain], read[name], name) for plain, name in PLAIN.items()),
         read["confidence"],
         read["person_near"],
     )
@@ -103,7 +115,7 @@ def _method(schemes: dict[str, Scheme]) -> bytes:
 
 
 def _basis(day: pl.DataFrame, method: bytes) -> str:
-    """Changes with a day's photos, the times between them, and the breaks among them."""
+    """Changes with a day's photos, their stand-ins and the times between them."""
     elapsed = (pl.col("instant") - pl.col("instant").first()).dt.total_milliseconds()
-    numbers = day.select("id", "stand_in", elapsed, run=RUN).to_numpy().astype(np.int64)
+    numbers = day.select("id", "stand_in", elapsed).to_numpy().astype(np.int64)
     return hashlib.sha256(method + numbers.tobytes()).hexdigest()[:8]
