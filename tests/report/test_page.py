@@ -47,7 +47,9 @@ def test_the_charts_hold_what_the_tables_hold(demo, show, page):
     goes_on = pl.col("start_minute") == pl.col("end_minute").shift().over(
         "wearer", "day", "pattern"
     )
-    assert page.locator(".occurrences rect").count() == slots.remove(goes_on).height
+    too_brief = demo.table("occurrences").join(slots, ["wearer", "day", "pattern"], "anti")
+    marks = slots.remove(goes_on).height + too_brief.height
+    assert page.locator(".occurrences rect").count() == marks
     assert page.locator(".unusual-days .unusual").count() == demo.table("days")["unusual"].sum()
     assert page.locator(".dot-plots .interval").count() == 3 * 5
 

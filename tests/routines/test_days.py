@@ -43,7 +43,9 @@ def test_no_event_bridges_forgotten_time():
     forgotten = (MONDAY + timedelta(hours=8, minutes=29), MONDAY + timedelta(hours=8, minutes=35))
     rows = diary([[(8, 9, "a")]]).filter(~pl.col("time").is_between(*forgotten))
     photos = build_timeline(rows, unobserved=[forgotten])
-    assert starts(find_routines(photos, RoutineSettings())) == ["08:00", "08:36"]
+    tables = find_routines(photos, RoutineSettings())
+    assert starts(tables) == ["08:00", "08:36"]
+    assert set(tables["time_use"]["bouts"]) == {1}
 
 
 def test_events_follow_the_view_even_when_it_changes_at_an_unusable_photo():

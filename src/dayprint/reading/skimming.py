@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dayprint.fields import ACTIVITY, PLACE
 from dayprint.reading import scores
-from dayprint.timeline import RUN
+from dayprint.timeline import WEARING
 from dayprint.vocabulary.situations import SITUATIONS
 
 WINDOW = timedelta(minutes=3)
@@ -37,7 +37,7 @@ def with_stand_ins(photos: pl.DataFrame) -> pl.DataFrame:
     """Add `stand_in`: a photo's own id, or else that of the nearest within reach that was read."""
     if not photos["skimmed"].any():
         return photos.with_columns(stand_in="id")
-    runs = photos.select("id", "instant", "skimmed", run=RUN)
+    runs = photos.select("id", "instant", "skimmed", run=WEARING)
     read = runs.filter(~pl.col("skimmed")).select("instant", "run", stand_in="id")
     nearest = runs.join_asof(
         read, on="instant", by="run", strategy="nearest", tolerance=REACH, check_sortedness=False
@@ -54,7 +54,7 @@ def first_photos(photos: pl.DataFrame, sketches: NDArray[np.uint8]) -> pl.Series
     is_sparse = (pl.col("instant").diff().median() > SPARSE).over("run")
     is_clearest = pl.int_range(pl.len()) == pl.col("detail").arg_max()
     return photos.with_columns(
-        detail=pl.Series(down + across), run=RUN, window=pl.col("instant").dt.truncate(WINDOW)
+        detail=pl.Series(down + across), run=WEARING, window=pl.col("instant").dt.truncate(WINDOW)
     ).filter("skimmed", is_sparse | (is_clearest & pl.all("skimmed")).over("run", "window"))["id"]
 
 
@@ -69,7 +69,7 @@ def unsure_photos(photos: pl.DataFrame, read: pl.DataFrame, evidence: pl.DataFra
     row, label = pl.col("row"), pl.struct(ACTIVITY.name, PLACE.name)
     gaps = (
         read.with_row_index("row")
-        .hstack(photos.select("skimmed", "instant", run=RUN))
+        .hstack(photos.select("skimmed", "instant", run=WEARING))
         .with_columns(dissent=pl.Series(dissent))
         .filter(~pl.col("skimmed"))
         .with_columns(

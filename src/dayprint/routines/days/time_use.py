@@ -6,14 +6,14 @@ from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE, Field, Fields
 from dayprint.routines.tables import MISSING
 from dayprint.routines.words import NO_OBJECTS
 from dayprint.schema import Tables
-from dayprint.timeline import SlotGrid
+from dayprint.timeline import WEARING, SlotGrid
 
 
 def count_minutes(observations: pl.DataFrame, fields: Fields) -> pl.DataFrame:
     """Minutes and bouts by day and label. Within a kind, minutes add up to the worn time."""
     kinds = [
-        observations.select("day", "run", "seconds", label=timed_label(field))
-        .with_columns(bout=pl.struct("run", "label").rle_id())
+        observations.select("day", "seconds", wearing=WEARING, label=timed_label(field))
+        .with_columns(bout=pl.struct("wearing", "label").rle_id())
         .group_by("day", "label")
         .agg(minutes=pl.col("seconds").sum() / 60, bouts=pl.col("bout").n_unique())
         .with_columns(kind=pl.lit(field.name))

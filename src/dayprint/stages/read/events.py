@@ -31,10 +31,7 @@ def stored_readings(store: Store, wearer: Wearer) -> pl.DataFrame:
 def sketched(store: Store, wearer: Wearer, timeline: pl.DataFrame) -> pl.DataFrame:
     """The usable photos that have a sketch, in order, each with the id of its `stand_in`."""
     stored = store.photos.read(wearer, Which.SKETCHED, "id")
-    # All in one stretch, since a photo also stands in for those beyond a few forgotten ones.
-    photos = timeline.filter("usable").select(
-        "id", "instant", "day", "seconds", "skimmed", stretch=pl.lit(0)
-    )
+    photos = timeline.filter("usable").select("id", "instant", "day", "seconds", "skimmed")
     return with_stand_ins(photos.join(stored, "id", "semi", maintain_order="left"))
 
 
