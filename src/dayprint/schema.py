@@ -47,9 +47,10 @@ class Table:
         schema = {name: column.dtype for name, column in self.columns.items()}
         if frame is None:
             return pl.DataFrame(schema=schema)
-        declared = [pl.col(name).cast(dtype) for name, dtype in schema.items()]
-        others = [pl.exclude(*schema)] if self.others else []
-        return frame.select(*declared, *others)
+        others = [name for name in frame.columns if name not in schema] if self.others else []
+        given = frame.schema
+        to_cast = {name: dtype for name, dtype in schema.items() if given[name] != dtype}
+        return frame[[*schema, *others]].cast(to_cast)  # type: ignore[arg-type]
 
 
 def utc_column(of: str) -> Column:

@@ -11,8 +11,9 @@ from photo_days import write_photos
 
 from dayprint import DayprintError, Study
 from dayprint.report import page
+from dayprint.stages.analyse import workers
 from dayprint.stages.publish import pieces
-from dayprint.store import open_store
+from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles, RefusedError
 
 
@@ -183,3 +184,22 @@ def test_only_the_changed_wearers_section_is_drawn_again(tmp_path, monkeypatch):
     (study.folder / "report.html").unlink()
     study.publish()
     assert published(study) == from_kept
+
+
+@pytest.mark.skipif(pl.thread_pool_size() < 2, reason="needs two cores")
+def test_processes_give_the_files_that_threads_do(tmp_path, monkeypatch):
+    rows = [
+        f"{name},2026-03-0{day} 09:00,2026-03-0{day} 1{day}:00,reading,P{day % 2}"
+        for name in "abc"
+        for day in range(2, 7)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["wearer,start,end,activity,people", *rows]))
+    study = Study(tmp_path / "study")
+    study.run(tmp_path / "t.csv")
+    by_threads = published(study)
+    shutil.rmtree(study.folder / "cache")
+    (study.folder / "report.html").unlink()
+    monkeypatch.setattr(workers, "FEWEST_FOR_PROCESSES", 3)
+    monkeypatch.setattr(Store, "side_by_side", None)
+    study.publish()
+    assert published(study) == by_threads

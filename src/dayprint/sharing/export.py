@@ -18,9 +18,8 @@ from dayprint.stages.analyse import (
     estimate_tables,
     read_tables,
     refresh,
-    write_parquet,
 )
-from dayprint.stages.publish import provenance, write_csv, write_json
+from dayprint.stages.publish import provenance, write_csv, write_json, write_parquet
 from dayprint.store import Store
 from dayprint.store import folder as files
 from dayprint.vision.weights import ModelFiles

@@ -34,7 +34,7 @@ def find_files(folder: Path) -> pl.DataFrame:
     it is skipped: RAW files, and closed subfolders, whose names end in a slash.
     """
     _check_folder(folder)
-    files = pl.DataFrame(list(_walk(folder)), schema=_SCHEMA, orient="row")
+    files = pl.DataFrame(list(zip(*_walk(folder), strict=True)) or None, _SCHEMA, orient="col")
     files = _without_companions(_without_medium_copies(_without_thumbnails(files)))
     if files.is_empty():
         raise InputError(

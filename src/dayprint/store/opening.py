@@ -62,6 +62,11 @@ class Store:
         self.forgotten = ForgottenTime(database)
         self.deletions = Deletions(database, folder)
 
+    @property
+    def in_transaction(self) -> bool:
+        """If so, no other store sees its changes."""
+        return self._db.in_transaction
+
     @contextmanager
     def attempt(self) -> Iterator[Callable[[], object]]:
         """A part of a transaction, and a function that takes that part back."""
@@ -83,7 +88,7 @@ class Store:
         threads = min(len(items), pl.thread_pool_size(), _MOST_THREADS)
         # NumPy's own threads would get in the way. Alone too, so that both ways round alike.
         with threadpool_limits(1):
-            if threads < 2 or self._db.in_transaction:  # No other store would see its changes.
+            if threads < 2 or self.in_transaction:
                 yield (read(self, item) for item in items)
                 return
             executor = ThreadPoolExecutor(threads)

@@ -50,7 +50,7 @@ def summarise(
             groups = groups.join(find_labels(rows, by, field), on=by, how="left")
         else:
             groups = groups.with_columns(pl.lit(None, field.dtype).alias(field.name))
-    return groups.sort(by).collect()
+    return groups.sort(by).collect(engine="in-memory")
 
 
 def main_pattern(observations: pl.DataFrame, pattern: Ints) -> Ints:

@@ -1,8 +1,9 @@
 """Which days of the week a pattern keeps to. The thresholds were set by judgement."""
 
+import math
+
 import numpy as np
 import polars as pl
-import scipy
 
 from dayprint.routines.arrays import Ints, Mask
 from dayprint.timeline import WEEKDAYS
@@ -37,8 +38,8 @@ def usual_weekdays(weekday: Ints, present: Mask) -> Mask:
 
     def log_likelihood(days: Mask) -> float:
         """Of what happened on `days`, if they all have one rate."""
-        outcomes = np.array([occurs[days].sum(), (observed - occurs)[days].sum()])
-        return float(scipy.special.xlogy(outcomes, outcomes / max(outcomes.sum(), 1)).sum())
+        total, kept = int(observed[days].sum()), int(occurs[days].sum())
+        return sum(count * math.log(count / total) for count in (kept, total - kept) if count)
 
     choices = [(_WEEKDAYS, COST_OF_A_USUAL_SET), (_WEEKENDS, COST_OF_A_USUAL_SET)]
     rates = occurs / observed.clip(1)

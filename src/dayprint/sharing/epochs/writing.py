@@ -19,9 +19,8 @@ from dayprint.stages.analyse import (
     read_analysed_timeline,
     refresh,
     seen_in,
-    write_parquet,
 )
-from dayprint.stages.publish import write_csv
+from dayprint.stages.publish import write_csv, write_parquet
 from dayprint.store import Store, Wearer
 
 _AN_HOUR = 3600

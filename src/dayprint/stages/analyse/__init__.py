@@ -9,7 +9,6 @@ from dayprint.stages.analyse.cache import (
     read_tables,
     refresh,
     timeline_columns,
-    write_parquet,
 )
 from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables, find_comparisons
 from dayprint.stages.analyse.design import design_of_days
@@ -36,5 +35,4 @@ __all__ = [
     "seen_in",
     "timeline_columns",
     "wearer_tables",
-    "write_parquet",
 ]

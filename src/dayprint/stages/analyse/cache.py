@@ -1,7 +1,6 @@
 """Each wearer's tables, kept on disk until something that they depend on changes."""
 
 import io
-import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import partial
@@ -19,6 +18,7 @@ from dayprint.stages.analyse.analysis import analyse_days, analyse_decisions
 from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.analyse.tables import declared_tables
+from dayprint.stages.analyse.workers import on_all_cores
 from dayprint.stages.read import read_timeline
 from dayprint.store import Results, Store, Wearer
 from dayprint.store import folder as files
@@ -60,14 +60,10 @@ def refresh(store: Store, progress: Progress) -> list[Path]:
     stale = [pair for pair in zip(wearers, wanted, strict=True) if not pair[1].path.exists()]
     progress.begin("Analysing wearers", len(stale))
     if stale:
-        with files.scratch(store.folder) as scratch:
-
-            def renew(reader: Store, one: tuple[Wearer, Results]) -> None:
-                _renew(reader, *one, scratch)
-
-            with store.side_by_side(renew, stale) as renewed:
-                for _ in renewed:
-                    progress.advance()
+        with files.scratch(store.folder) as scratch, on_all_cores(store, _analyse, stale) as each:
+            for (_, results), contents in zip(stale, each, strict=True):
+                _keep(results, contents, scratch)
+                progress.advance()
     return [one.path for one in wanted]
 
 
@@ -114,12 +110,6 @@ def timeline_columns(store: Store, wearer: Wearer, *columns: str) -> pl.DataFram
         return read_timeline(store, wearer).select(columns)
 
 
-def write_parquet(table: pl.DataFrame, path: Path) -> None:
-    # Through memory, since Polars reports a full disk as a malformed file and not as an OSError.
-    table.write_parquet(buffer := io.BytesIO())
-    path.write_bytes(buffer.getbuffer())
-
-
 def _wanted(store: Store, wearers: Iterable[Wearer]) -> list[Results]:
     recipe, settings, namings = store.state.recipe, store.state.settings, store.state.namings
     how = digest(replace(settings, compare=CompareSettings()).flat(), recipe and asdict(recipe))
@@ -134,36 +124,48 @@ def _wanted(store: Store, wearers: Iterable[Wearer]) -> list[Results]:
     return [results(one) for one in wearers]
 
 
-def _renew(store: Store, wearer: Wearer, wanted: Results, scratch: Path) -> None:
-    (new := scratch / wanted.path.name).mkdir()
-    outdated = Results.all_in(store.folder, wearer.id)
-    alike = (
-        one for one in outdated if (one.revision, one.basis) == (wanted.revision, wanted.basis)
+def _analyse(store: Store, job: tuple[Wearer, Results]) -> dict[str, bytes]:
+    """The content of each file. Earlier routines still hold, unless a decision renamed a meal."""
+    wearer, wanted = job
+    earlier = next(
+        (
+            one.path
+            for one in Results.all_in(store.folder, wearer.id)
+            if (one.revision, one.basis) == (wanted.revision, wanted.basis)
+        ),
+        None,
     )
-    _analyse(store, wearer, next((one.path for one in alike), None), new)
-    for old in (one.path for one in outdated):
-        old.rename(scratch / old.name)  # Deleting in place could leave half of it there.
-        files.remove(scratch / old.name)
-    wanted.path.parent.mkdir(exist_ok=True)
-    new.rename(wanted.path)
-
-
-def _analyse(store: Store, wearer: Wearer, earlier: Path | None, into: Path) -> None:
-    """The routines of the `earlier` results still hold, unless a decision has renamed a meal."""
     timeline = _read(earlier, "timeline") if earlier else read_timeline(store, wearer)
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
     name_meals = partial(with_meals_named, seen=seen, settings=settings, fields=store.state.fields)
     named = name_meals(timeline)
     if earlier and named[ACTIVITY.name].equals(timeline[ACTIVITY.name]):
-        for path in earlier.glob("*.parquet"):  # What publishing kept there shows people too.
-            shutil.copyfile(path, into / path.name)
-        tables, of_days = {}, {name: _read(earlier, name) for name in ("routine_days", "patterns")}
-        of_days["timeline"] = timeline
+        # Not what publishing kept there, which shows people too.
+        contents = {path.name: path.read_bytes() for path in earlier.glob("*.parquet")}
+        of_days = {name: _read(earlier, name) for name in ("routine_days", "patterns")}
+        tables = analyse_decisions(store, wearer, seen, of_days | {"timeline": timeline})
     else:
         named = name_meals(read_timeline(store, wearer)) if earlier else named
-        tables = of_days = analyse_days(store, wearer, named)
-    for name, table in (tables | analyse_decisions(store, wearer, seen, of_days)).items():
-        write_parquet(table, into / f"{name}.parquet")
+        contents, of_days = {}, analyse_days(store, wearer, named)
+        tables = of_days | analyse_decisions(store, wearer, seen, of_days)
+    return contents | {f"{name}.parquet": _as_parquet(table) for name, table in tables.items()}
+
+
+def _keep(results: Results, contents: dict[str, bytes], scratch: Path) -> None:
+    """In place of the wearer's other results."""
+    (new := scratch / results.path.name).mkdir()
+    for name, content in contents.items():
+        (new / name).write_bytes(content)
+    for old in (one.path for one in Results.all_in(results.study, results.wearer)):
+        old.rename(scratch / old.name)  # Deleting in place could leave half of it there.
+        files.remove(scratch / old.name)
+    results.path.parent.mkdir(exist_ok=True)
+    new.rename(results.path)
+
+
+def _as_parquet(table: pl.DataFrame) -> bytes:
+    table.write_parquet(buffer := io.BytesIO(), compression="lz4", statistics=False)
+    return buffer.getvalue()
 
 
 def _read(place: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:

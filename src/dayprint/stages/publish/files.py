@@ -1,5 +1,6 @@
 """Tables and records as files that other programs read, and that no spreadsheet runs."""
 
+import io
 import json
 from pathlib import Path
 from typing import IO, Any
@@ -11,6 +12,12 @@ from dayprint.schema import TIME, UTC_LAYOUT, UTC_TIME
 
 def write_json(record: dict[str, Any], path: Path) -> None:
     path.write_text(json.dumps(record, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def write_parquet(table: pl.DataFrame, path: Path) -> None:
+    # Through memory, since Polars reports a full disk as a malformed file and not as an OSError.
+    table.write_parquet(buffer := io.BytesIO())
+    path.write_bytes(buffer.getbuffer())
 
 
 def write_csv(table: pl.DataFrame, path: Path | IO[bytes], *, header: bool = True) -> None:

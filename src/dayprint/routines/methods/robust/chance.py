@@ -68,7 +68,7 @@ def weigh_evidence(share: Floats, observed: Mask) -> Evidence:
         support += votes[cells_shifted]
     # Averaging over windows pays for having searched them all.
     most = support.max(axis=1)
-    overall = most + np.log(np.exp(support - most[:, None]).mean(axis=1, dtype=float))
+    overall = most + np.log(np.exp(support - most[:, None]).mean(axis=1), dtype=float)
     best_window = windows[:, support[0].argmax()]
     return Evidence(overall, best_window > 0)
 
