@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from stored_company import SEEN, add_day, everyone, faces_of
 
 from dayprint import InputError, Study
-from dayprint.edits.typed_names import NameFinder
+from dayprint.name_finder import NameFinder
 from dayprint.store import Which, open_store
 
 
@@ -172,6 +172,8 @@ def test_a_reworded_code_keeps_its_coarse_label_and_what_stays_is_named(tmp_path
         ("Ann", "Annual planning", "Annual planning"),
         ("Ann", "tea_with_ann", "tea_with_someone"),
         ("Ann", "Ann and Ann Smith", "someone and Ann Smith"),
+        ("Ánn Smith", "Ánn Smith and Ann Smith", "someone and Ann Smith"),
+        ("Zoë", "tea with Zoe", "tea with someone"),
         ("A", "a walk with A", "a walk with someone"),
         ("Coffee Lady", "Coffee break", "Coffee break"),
         ("the neighbour", "The neighbour on the bus", "someone on the bus"),

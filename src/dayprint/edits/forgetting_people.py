@@ -7,9 +7,10 @@ import polars as pl
 from dayprint import social, sources
 from dayprint.edits.people import find_person
 from dayprint.edits.people_history import called
-from dayprint.edits.typed_names import NameFinder, Rewording, plan_rewording
+from dayprint.edits.typed_names import Rewording, plan_rewording
 from dayprint.errors import InputError
 from dayprint.fields import PEOPLE
+from dayprint.name_finder import NameFinder
 from dayprint.progress import Progress
 from dayprint.stages.analyse import locations, read_table, refresh
 from dayprint.stages.ingest.mentions import marks_of_person
@@ -112,7 +113,7 @@ def trace_person(
         seen=int(shown.is_in(seen.implode()).sum()),
         with_interactions=int(shown.is_in(whole.implode()).sum()),
         reworded=rewording.texts,
-        still_named_in=sorted(filter(NameFinder(names, ()).finds, {*who.others, *codes})),
+        still_named_in=sorted(filter(NameFinder(names).finds, {*who.others, *codes})),
     )
     left = _without_old_names(decisions, finder, who.others)
     return Traces(summary, whole if interactions else seen, who.symbols, rewording, left)

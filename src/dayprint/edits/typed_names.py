@@ -1,59 +1,14 @@
 """Take a forgotten person's name out of what users typed: patterns' names, labels, answers."""
 
-import re
-import unicodedata
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import polars as pl
 
 from dayprint import fields
 from dayprint.fields import Field, Fields
+from dayprint.name_finder import NameFinder
 from dayprint.stages.read.meanings import coarse_labels
 from dayprint.store import Store, Wearer, Which
-from dayprint.text import folded
-
-IN_THEIR_PLACE = "someone"
-_SHORTEST_WORD = 3
-"""A shorter name counts only as it was spelt, or someone called A would be in “a walk”."""
-_LETTER = r"[^\W_]"
-
-
-class NameFinder:
-    """Finds a person's `names` in text, but not within the names of `others`."""
-
-    def __init__(self, names: Collection[str], others: Collection[str]) -> None:
-        self.names = names
-        theirs = {folded(name) for name in names}
-        others = [name for name in others if folded(name) not in theirs]
-        shared = {word for name in others for word in name.split()}
-        parts = {word for name in names for word in name.split() if word.istitle()} - shared
-        ways = [_whole(name) for name in sorted([*names, *others], key=len, reverse=True)]
-        # At the start of a text, a capital does not show that a word is a name.
-        ways += [rf"(?:(?<=.){_whole(one, '')}|{_whole(one, '')}(?=['’]s|$))" for one in parts]
-        self._pattern = re.compile("|".join(ways) if names else "(?!)")
-        self._others = {folded(name) for name in others}
-
-    def without_them(self, text: str) -> str:
-        def replacement(found: re.Match[str]) -> str:
-            is_anothers = folded(found[0].replace("_", " ")) in self._others
-            return found[0] if is_anothers else IN_THEIR_PLACE
-
-        composed = unicodedata.normalize("NFC", text)
-        replaced = self._pattern.sub(replacement, composed)
-        return text if replaced == composed else replaced
-
-    def finds(self, text: str | None) -> bool:
-        return text is not None and self.without_them(text) != text
-
-
-def _whole(name: str, flags: str = "i") -> str:
-    """As a word of its own, unless its script is written without spaces and capitals."""
-    name = unicodedata.normalize("NFC", name)
-    words = "[ _]".join(map(re.escape, name.replace("_", " ").split() or [name]))
-    found = f"(?{flags if len(name) >= _SHORTEST_WORD else ''}:{words})"
-    is_unspaced = unicodedata.east_asian_width(name[0]) == "W"
-    return found if is_unspaced else f"(?<!{_LETTER}){found}(?!{_LETTER})"
 
 
 @dataclass(frozen=True)

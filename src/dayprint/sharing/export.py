@@ -6,13 +6,15 @@ from pathlib import Path
 
 import polars as pl
 
+from dayprint.fields import with_own
 from dayprint.progress import Progress
 from dayprint.report import Figures, render_report
-from dayprint.schema import Table, Tables
+from dayprint.schema import Column, Table, Tables
 from dayprint.sharing.blurring import BlurredThumbnails
-from dayprint.sharing.design import stand_ins, with_every_column, with_stand_ins
 from dayprint.sharing.outside import new_folder
 from dayprint.sharing.pseudonyms import anonymise, shareable
+from dayprint.sharing.reworded import reworded_provenance, reworded_tables
+from dayprint.sharing.rewording import choose_rewording
 from dayprint.stages.analyse import (
     declared_tables,
     estimate_tables,
@@ -32,14 +34,15 @@ def export(
     store: Store, out: Path, models: ModelFiles, progress: Progress, *, thumbnails: bool
 ) -> dict[str, str]:
     """Write the copy, and give each wearer's pseudonym, which is not written anywhere in it."""
-    fields, aliases = store.state.fields, _wearer_aliases(store)
-    places = refresh(store, progress)
+    aliases, places = _wearer_aliases(store), refresh(store, progress)
     real = read_tables(store, places) | estimate_tables(store, store.wearers.all(), places)
-    hidden = stand_ins(real, store.state.settings.compare.columns, aliases)
-    real, declared = with_stand_ins(real, hidden), dict(declared_tables(fields))
-    declared["person_days"] = with_every_column(declared["person_days"], real)
-    tables = anonymise(real | {"skipped": real["skipped"].clear()}, declared, aliases)
+    rewording = choose_rewording(store, real, aliases)
+    reworded = reworded_tables(store, real, rewording)
     record = {k: v for k, v in provenance(store).items() if k not in _PRIVATE_PROVENANCE}
+    record = reworded_provenance(record, rewording)
+    declared = dict(declared_tables(with_own(record["fields"])))
+    declared["person_days"] = _with_every_column(declared["person_days"], reworded)
+    tables = anonymise(reworded | {"skipped": real["skipped"].clear()}, declared, aliases)
     hour = store.state.settings.days.day_start_hour
     with new_folder(out, store) as (folder, _):
         _write_tables(tables, declared, folder / files.TABLES, hour)
@@ -52,10 +55,8 @@ def export(
         (folder / files.REPORT).write_text(page, "utf-8")
         if pictures:
             pictures.write(folder, progress)
-    for column, values in hidden.items():
-        if values:
-            key = ", ".join(f"{value} is {shown}" for value, shown in values.items())
-            progress.note(f"The export shows no name or date under {column}. There, {key}.")
+    for note in rewording.notes():
+        progress.note(note)
     return aliases
 
 
@@ -67,6 +68,17 @@ def _wearer_aliases(store: Store) -> dict[str, str]:
     )
     places = {wearer.name: divmod(wearer.id, len(numbers)) for wearer in store.wearers.all()}
     return {name: f"W{lap or ''}{numbers[place]}" for name, (lap, place) in places.items()}
+
+
+def _with_every_column(declared: Table, tables: Tables) -> Table:
+    """`person_days` as this study has it, for the data dictionary."""
+    meanings = dict(tables["measures"].select("measure", "meaning").iter_rows())
+    others = {
+        name: Column(dtype, meanings.get(name, "From the roster; empty where that gives none."))
+        for name, dtype in tables["person_days"].schema.items()
+        if name not in declared.columns
+    }
+    return Table(declared.about, declared.columns | others)
 
 
 def _write_tables(

@@ -3,6 +3,8 @@
 The thresholds were set by judgement. No benchmark scores them.
 """
 
+import re
+from collections.abc import Mapping
 from datetime import date
 
 import numpy as np
@@ -122,3 +124,9 @@ def _explain(names: pl.Series, hours: Floats, usual: Floats) -> str:
                 parts.append(f"{word} {in_words(names[label])} ({amounts})")
     text = "; ".join(parts) or "the usual amounts, but at other times or in other surroundings"
     return f"{capitalised(text)}."
+
+
+def with_other_labels(explanation: str, labels: Mapping[str, str]) -> str:
+    """An `unusual_because` in which each of these labels has its new wording."""
+    named = r"(?is)(?<=more |less ).+?(?= \(\d+\.\d h, usually )"
+    return re.sub(named, lambda found: labels.get(found[0], found[0]), explanation)

@@ -56,7 +56,7 @@ def describe_patterns(
         .with_columns(
             start=clock(pl.col("start"), day_start_hour),
             end=clock(pl.col("end"), day_start_hour),
-            what=pl.Series([_what(row) for row in labels.iter_rows(named=True)]),
+            what=pl.Series([what_it_is(row) for row in labels.iter_rows(named=True)]),
         )
         .with_columns(when=pl.when(weekdays=ANY_DAY).then(hours).otherwise(on_its_days))
         .with_columns(name=description, description=description)
@@ -135,7 +135,7 @@ def _spread(minutes: Floats) -> float:
     return float(upper - lower)
 
 
-def _what(pattern: dict[str, Any]) -> str:
+def what_it_is(pattern: dict[str, Any]) -> str:
     """Its activity and scene or, with neither, its main objects."""
     words = []
     if activity := pattern[ACTIVITY.name]:
