@@ -1,8 +1,10 @@
 """Searching by words and by a photo, in Chromium."""
 
-from photo_days import view
+import polars as pl
+from photo_days import view, write_photos
 from playwright.sync_api import expect
 
+from dayprint import Study
 from dayprint.store.folder import write_thumbnail
 
 
@@ -68,3 +70,21 @@ def test_search_within_a_pattern(enter, habits):
     expect(page.locator(".tile")).to_have_count(min(180, len(inside)))
     found = page.locator(".tile").evaluate_all("tiles => tiles.map((tile) => tile.dataset.key)")
     assert set(found) <= set(inside)
+
+
+def test_a_photo_that_a_quick_run_did_not_read_is_said_to_be_so(enter, tmp_path):
+    write_photos(tmp_path / "card", ["coffee"] * 12, seconds=30)
+    study = Study(tmp_path / "study")
+    study.run(tmp_path / "card", wearer="p01", faces="off", quick=True)
+    minutes = study.table("photos").group_by(minute=pl.col("time").dt.strftime("%H:%M"))
+    unread = minutes.agg(pl.col("read_by_model").any()).filter(read_by_model=False)["minute"].min()
+    page = enter(study, f"search?wearer=p01&words=dog&start={unread}&end={unread}")
+    expect(page.locator("#found")).to_contain_text("No photo that the model has read passes")
+    expect(page.locator("#found")).to_contain_text("that a quick run did not read")
+
+    page.get_by_label("Words").fill("")
+    page.keyboard.press("Enter")
+    expect(page.locator(".tile")).to_have_count(2)
+    page.locator(".tile img").first.click()
+    expect(page.locator(".facts")).to_contain_text("Not read: a quick run gave it")
+    expect(page.locator(".facts")).not_to_contain_text("None")
