@@ -77,7 +77,8 @@ def test_an_unusual_day_is_explained_but_a_weekend_or_a_short_day_is_not_unusual
     judged = analyse(diary(days))["routine_days"]
     assert judged["unusual"].to_list() == [False, False, True, False, None] + [False] * 9
     assert judged["regularity"][[2, 5]].to_list() == pytest.approx([0, 1], abs=0.02)
-    assert judged["unusual_because"][2].startswith("More travel (12.0 h, usually 0.1); less work")
+    because = judged["unusual_because"][2]
+    assert because.startswith("More travel (12.0 h, usually 0.1 in those hours); less work")
 
 
 def test_time_use_adds_up_to_worn_time():

@@ -120,7 +120,7 @@ def _explain(names: pl.Series, hours: Floats, usual: Floats) -> str:
     for word, sign, order in (("more", 1, most_first), ("less", -1, most_first[::-1])):
         for label in order[:_LABELS_NAMED]:
             if sign * excess[label] >= _LEAST_HOURS_NAMED:
-                amounts = f"{hours[label]:.1f} h, usually {abs(usual[label]):.1f}"
+                amounts = f"{hours[label]:.1f} h, usually {abs(usual[label]):.1f} in those hours"
                 parts.append(f"{word} {in_words(names[label])} ({amounts})")
     text = "; ".join(parts) or "the usual amounts, but at other times or in other surroundings"
     return f"{capitalised(text)}."
