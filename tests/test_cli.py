@@ -46,6 +46,7 @@ def test_a_dry_run_loads_no_model(cohort, tmp_path):
         "run", cohort, "--cohort", "--dry-run", "--study", tmp_path / "s", before=watch
     )
     assert "Autographer" in printed
+    assert "A run would give the image model 22 photos." in printed
     assert "2026-03-03 09:06:00" in printed
     assert printed.split()[-1] == "False"
 
@@ -70,3 +71,18 @@ def test_search_export_and_models(study, tmp_path):
     assert "090700E.jpg" in dayprint("search", "a cat", "--wearer", "first", "--limit", 1, *where)
     assert "  second" in dayprint("export", tmp_path / "out", *where)
     assert "The study uses: SigLIP 2" in dayprint("models", *where)
+
+
+def test_a_summary_names_who_has_too_few_days_and_calls_rows_rows(tmp_path):
+    hours = {"ana": [6, 6, 6], "ben": [6], "cai": [1, 1, 1]}
+    rows = [
+        f"{wearer},2026-03-0{day} 08:00,2026-03-0{day} {8 + length:02}:00,TV"
+        for wearer, lengths in hours.items()
+        for day, length in enumerate(lengths, start=2)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["wearer,start,end,activity", *rows, "ana,x,y,TV"]))
+    said = dayprint("run", tmp_path / "t.csv", "--study", tmp_path / "study")
+    assert "No valid day, and so no daily averages: cai.\n" in said
+    assert "Under 3 days, which is too few to find routines: ben.\n" in said
+    assert "Skipped 1 row;" in said
+    assert "photos" not in said.partition("Report:")[0]

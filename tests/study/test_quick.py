@@ -62,7 +62,14 @@ def test_another_quick_run_changes_nothing_and_a_plain_one_gives_the_full_tables
     dayprint("run", "--quick", "--study", quick.folder)
     assert csv_tables(quick.folder) == before
     unread = (~quick.table("photos")["read_by_model"]).sum()
-    assert quick.run().labelled == unread
+    where = ["--set", "slot_minutes=30", "--study", quick.folder]
+    said = dayprint("run", "--dry-run", *where)
+    assert f"image model {unread} photos. A quick run left {unread} of them unread" in said
+    assert f"left {unread} photos unread" in dayprint("erase", *where[2:], answer="n\n", status=1)
+    said = dayprint("run", *where)
+    assert said.startswith(f"0 new to the study, {unread} labelled.")
+    assert f"Reading the {unread} photos that a quick run left unread" in said
+    assert quick.preview().to_label == 0
     assert csv_tables(quick.folder) == csv_tables(full.folder)
 
 

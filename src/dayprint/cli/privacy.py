@@ -115,11 +115,19 @@ def reopen(
 def erase(study: StudyOption = DEFAULT_STUDY, yes: YesOption = False) -> None:
     """At a study's end, delete all its pictures and keep the numbers."""
     with opened(study) as opened_study:
-        opened_study.provenance()
+        unread = opened_study.provenance()["photos_skimmed"]
+        waiting = opened_study.table("photos").filter(labelled=False).height
         print(
             "Every thumbnail, embedding and face descriptor will go. The tables stay as they are."
         )
         print("Search and relabelling will stop working, and the study will take no more photos.")
+        if unread:
+            print(
+                f"A quick run left {counted(unread, 'photo')} unread, and none can be read "
+                "afterwards. `dayprint run` reads them now."
+            )
+        if waiting:
+            print(f"Not labelled yet, and left out for good: {counted(waiting, 'photo')}.")
         confirm(yes)
         opened_study.erase_pictures()
     print(f"Erased. {_ORIGINALS}")

@@ -94,7 +94,7 @@ def run(
         try:
             with opened(study, models) as opened_study:
                 if dry_run:
-                    return show_preview(opened_study.preview(source, **about))
+                    return show_preview(opened_study.preview(source, **about), quick=quick)
                 return show_summary(opened_study.run(source, **how, **about))
         except ZoneNeededError:
             if about["tz"] or cohort or not (sys.stdin.isatty() and sys.stdout.isatty()):

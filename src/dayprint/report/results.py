@@ -91,8 +91,7 @@ class WearerResults:
 
     @property
     def days_needed(self) -> int:
-        """For a pattern to be called a habit."""
-        return int(self.settings["min_days"]) if self.routine["method"] == "robust" else FEWEST_DAYS
+        return days_needed(self.routine["method"], self.settings["min_days"])
 
     @property
     def routines_known(self) -> bool:
@@ -140,6 +139,11 @@ class WearerResults:
     def _only_row(self, table: str) -> Row:
         frame = self.tables[table]
         return frame.row(0, named=True) if frame.height else dict.fromkeys(frame.columns)
+
+
+def days_needed(method: str, min_days: int) -> int:
+    """For a pattern to be called a habit."""
+    return min_days if method == "robust" else FEWEST_DAYS
 
 
 def split_wearers(

@@ -17,7 +17,7 @@ from dayprint.stages.label import Labelling, choose_models, embed_vocabularies, 
 from dayprint.stages.publish import finish_deletions, publish
 from dayprint.stages.quick import label_quickly, require_events
 from dayprint.stages.read import read_days
-from dayprint.stages.summaries import Preview, Summary, describe_import, summarise
+from dayprint.stages.summaries import Preview, Summary, announce_unread, describe_import, summarise
 from dayprint.store import Source, Store
 from dayprint.vision.recipe import ModelChoice
 from dayprint.vision.weights import ModelFiles
@@ -55,6 +55,8 @@ def finish(
     with store.transaction():
         embed_vocabularies(store, models)
     labelling = Labelling(store, models, choice.device, cluster, progress)
+    if not choice.is_quick:
+        announce_unread(store, progress)
     labelled = label_quickly(store, labelling) if choice.is_quick else labelling.do_waiting()
     read_days(store)
     assign_people(store)

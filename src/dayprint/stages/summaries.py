@@ -1,5 +1,6 @@
 """What a run, or a dry run, has to tell when it ends."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,13 +9,16 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
+from dayprint.pictures import is_in_place
 from dayprint.progress import Progress
+from dayprint.report.results import days_needed
 from dayprint.stages.analyse import read_table
 from dayprint.stages.analyse.pattern_names import about_lost_names
 from dayprint.stages.ingest import Imported, about_missing, missing_photos
 from dayprint.stages.read import skipped_files
 from dayprint.store import CLOCK, Store, Wearer, Which
 from dayprint.store import folder as files
+from dayprint.text import counted
 from dayprint.timeline import build_timeline
 from dayprint.vision.recipe import DESCRIPTORS
 from dayprint.vision.weights import ModelFiles
@@ -34,7 +38,11 @@ class Summary:
     skipped: pl.DataFrame
     notes: list[str]
     """What was dropped or replaced, and what looks wrong. `Progress.note` was told them too."""
+    source_kinds: list[str]
+    """What the study was given: `file`, `row`, or both."""
     method: str
+    days_for_routines: int
+    """The fewest, valid or not, in which that method's finding nothing means anything."""
     face_models: str | None
     report: Path
 
@@ -50,6 +58,11 @@ class Preview:
     """`wearer`, `zone`, `camera`, `time_source`, `photos`, `days`, `first`, `last`."""
     skipped: pl.DataFrame
     notes: list[str]
+    source_kinds: list[str]
+    to_label: int
+    """The photos that a run without `quick` would give the image model."""
+    unread: int
+    """Those among them that an earlier quick run left."""
 
 
 def summarise(
@@ -71,7 +84,7 @@ def summarise(
     notes += about_lost_names(table("pattern_names"))
     for note in notes:
         progress.note(note)
-    recipe = store.state.recipe
+    recipe, routines = store.state.recipe, store.state.settings.routines
     return Summary(
         added=imported.added,
         labelled=labelled,
@@ -80,7 +93,9 @@ def summarise(
         wearers=overview(store, table),
         skipped=skipped,
         notes=imported.notes + notes,
-        method=store.state.settings.routines.method,
+        source_kinds=_source_kinds(store),
+        method=routines.method,
+        days_for_routines=days_needed(routines.method, routines.min_days),
         face_models=recipe.face_models if recipe else None,
         report=store.folder / files.REPORT,
     )
@@ -91,6 +106,7 @@ def describe_import(store: Store, imported: Imported, progress: Progress) -> Pre
     missing, notes = _missing(store)
     for note in imported.notes + notes:
         progress.note(note)
+    tasks = _waiting_tasks(store)
     return Preview(
         added=imported.added,
         forgotten=imported.forgotten,
@@ -98,7 +114,19 @@ def describe_import(store: Store, imported: Imported, progress: Progress) -> Pre
         cameras=pl.concat(_cameras(store, wearer) for wearer in wearers),
         skipped=pl.concat(skipped_files(store, wearer) for wearer in wearers),
         notes=imported.notes + notes,
+        source_kinds=_source_kinds(store),
+        to_label=tasks["label"] + tasks["read"],
+        unread=tasks["read"],
     )
+
+
+def announce_unread(store: Store, progress: Progress) -> None:
+    """Before a plain run, which may have been meant only to change a setting."""
+    if store.photos.count_skimmed() and (unread := _waiting_tasks(store)["read"]):
+        progress.note(
+            f"Reading the {counted(unread, 'photo')} that a quick run left unread. To leave them "
+            "so, stop with Ctrl+C and run again with --quick."
+        )
 
 
 def overview(store: Store, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:
@@ -116,6 +144,17 @@ def overview(store: Store, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame
         wearers = wearers.join(count, "wearer", "left").fill_null(0)
     people = pl.when(pl.col("known") > 0).then("people")
     return wearers.select(pl.exclude("held", "known", "people"), people, "held").sort("wearer")
+
+
+def _source_kinds(store: Store) -> list[str]:
+    sources = (source for wearer in store.wearers.all() for source in store.sources.of(wearer))
+    return sorted({"file" if source.digest is None else "row" for source in sources}) or ["file"]
+
+
+def _waiting_tasks(store: Store) -> Counter[str]:
+    """Of a plain run, for the photos within its reach, and leaving faces aside."""
+    jobs = () if store.state.is_erased else store.work.waiting(face_models=None)
+    return Counter(job.task for _, job in jobs if is_in_place(job.path, job.size))
 
 
 def _missing(store: Store) -> tuple[int, list[str]]:
