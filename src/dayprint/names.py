@@ -1,7 +1,7 @@
 """Find people by what someone remembers of their name: any part of it, with or without accents."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
@@ -32,11 +32,22 @@ def person_meant(people: pl.DataFrame, typed: str) -> str | None:
     for fits in ways:
         found = sorted(one for one in known if fits(*one))
         if found[1:]:
-            who = [name if name == one else f"{name} ({one})" for one, name in found[:_MOST_NAMED]]
-            raise InputError(f"Several people have that name: {', '.join(who)}. Give the id.")
+            raise InputError(f"Several people have that name: {_listed(found, ', ')}. Give the id.")
         if found:
             return found[0][0]
     return None
+
+
+def offer_names(people: pl.DataFrame, typed: str) -> str:
+    """A sentence to follow a refusal, with the whole names that fit; empty if none does."""
+    fitting = _named(people_matching(people, typed)) if _words(typed) else []
+    return f" Did you mean {_listed(fitting, ' or ')}?" if fitting else ""
+
+
+def _listed(people: Sequence[tuple[str, str | None]], between: str) -> str:
+    who = sorted(one if name in (one, None) else f"{name} ({one})" for one, name in people)
+    more = [f"{len(who) - _MOST_NAMED:,} more"] if who[_MOST_NAMED:] else []
+    return between.join([*who[:_MOST_NAMED], *more])
 
 
 def _named(people: pl.DataFrame) -> list[tuple[str, str | None]]:

@@ -228,3 +228,15 @@ def test_bystanders_are_untouched_by_any_order_of_steps(company_to_copy, steps):
                 ("P002", "Bob", "company", len(SEEN["bob"]) * days),
             ]
         assert [(one[0], one[3]) for one in everyone(study)[2:]] == [("P003", 23)]
+
+
+def test_part_of_a_name_is_refused_with_the_names_that_fit(company):
+    company.people.name("P001", "Zoë Müller")
+    company.people.name("P002", "Zoe Adams")
+    offer = r"Did you mean Zoe Adams \(P002\) or Zoë Müller \(P001\)\?"
+    with pytest.raises(InputError, match=offer):
+        company.forget(person="Zoë", interactions=True)
+    with pytest.raises(InputError, match=offer):
+        company.people.mark("Zoë", "passer-by")
+    said = dayprint("people", "faces", "muller", "--study", company.folder, status=2)
+    assert "Did you mean Zoë Müller (P001)?" in said

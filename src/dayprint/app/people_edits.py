@@ -8,7 +8,7 @@ from dayprint.app.questions import ask, choice
 from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.edits.people_history import called
 from dayprint.errors import InputError
-from dayprint.names import person_meant
+from dayprint.names import offer_names, person_meant
 from dayprint.report.words import count
 
 router = APIRouter()
@@ -126,6 +126,7 @@ def forget_person(visit: Visiting, asked: Forgetting) -> Reply:
 
 
 def identify(visit: Visit, typed: str) -> str:
-    if person := person_meant(visit.recent("people", quietly=True), typed):
+    people = visit.recent("people", quietly=True)
+    if person := person_meant(people, typed):
         return person
-    raise InputError(f"Nobody has the id or the name “{typed}”.")
+    raise InputError(f"Nobody has the id or the name “{typed}”.{offer_names(people, typed)}")

@@ -55,11 +55,13 @@ def faces(
     import polars as pl
 
     from dayprint.cli.console import show
-    from dayprint.edits.people import find_person
+    from dayprint.edits.people import find_person, identify
 
     with _target(context) as (target, who):
-        everyone = target.table("people", wearer=who).group_by("wearer")
-        ids = {whose: find_person(theirs, person) for (whose,), theirs in everyone}
+        everyone = target.table("people", wearer=who)
+        ids = {whose: find_person(own, person) for (whose,), own in everyone.group_by("wearer")}
+        if not any(ids.values()):
+            identify(everyone, person)  # Which refuses, and offers the names that fit.
         their_id = pl.col("wearer").replace_strict(ids, default=None, return_dtype=pl.String)
         listed = target.table("faces", wearer=who).filter(pl.col("person") == their_id)
     show(listed.select("wearer", "face", "time", "photo", "x", "y", "w", "h"))

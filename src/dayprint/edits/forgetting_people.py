@@ -11,6 +11,7 @@ from dayprint.edits.typed_names import Rewording, plan_rewording
 from dayprint.errors import InputError
 from dayprint.fields import PEOPLE
 from dayprint.name_finder import NameFinder
+from dayprint.names import offer_names
 from dayprint.progress import Progress
 from dayprint.stages.analyse import locations, read_table, refresh
 from dayprint.stages.ingest.mentions import marks_of_person
@@ -89,10 +90,7 @@ def trace_person(
     now = social.Replay(faces, decisions.values())
     listed = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=[PEOPLE])
     listed = listed.explode(PEOPLE.name).drop_nulls()
-    who = _who_is(typed, now, set(listed[PEOPLE.name].unique()))
-    if not (who.person or who.symbols):
-        fault = f"{wearer.name} has nobody with the id or the name {typed!r}."
-        raise InputError(f"{fault} See `dayprint people`.", plain=fault)
+    who = _who_is(wearer, typed, now, set(listed[PEOPLE.name].unique()))
 
     seen = whole = listed.filter(pl.col(PEOPLE.name).is_in(who.symbols))["id"]
     if who.person:
@@ -128,7 +126,7 @@ class _Who:
     """The names and symbols of everyone else."""
 
 
-def _who_is(typed: str, now: social.Replay, symbols: set[str]) -> _Who:
+def _who_is(wearer: Wearer, typed: str, now: social.Replay, symbols: set[str]) -> _Who:
     """A table that lists a person's name means them, unless someone else has that name too."""
     names = {one: now.names.get(one) for one, faces in now.members.items() if faces}
     schema = {"person": pl.String, "name": pl.String}
@@ -138,6 +136,13 @@ def _who_is(typed: str, now: social.Replay, symbols: set[str]) -> _Who:
     meant = {sources.label_key(one) for one in (typed, person, name) if one}
     meant -= {sources.label_key(one) for one in others} if person else set()
     theirs = sorted(symbol for symbol in symbols if sources.label_key(symbol) in meant)
+    if not (person or theirs):
+        everyone = pl.DataFrame(
+            [*names.items(), *zip(symbols, symbols, strict=True)], schema, orient="row"
+        )
+        fault = f"{wearer.name} has nobody with the id or the name {typed!r}."
+        fault += offer_names(everyone, typed)
+        raise InputError(f"{fault} See `dayprint people`.", plain=fault)
     return _Who(person, name, theirs, others | symbols.difference(theirs))
 
 

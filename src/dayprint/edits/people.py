@@ -9,6 +9,7 @@ import polars as pl
 from dayprint import social
 from dayprint.edits.people_history import called, read_history
 from dayprint.errors import InputError
+from dayprint.names import offer_names
 from dayprint.stages.analyse import locations, read_table, refresh
 from dayprint.stages.assign import require_people
 from dayprint.store import Store, Wearer
@@ -177,7 +178,7 @@ def find_person(people: pl.DataFrame, typed: str) -> str | None:
 def identify(people: pl.DataFrame, typed: str) -> str:
     if person := find_person(people, typed):
         return person
-    fault = f"Nobody has the id or the name “{typed}”."
+    fault = f"Nobody has the id or the name “{typed}”.{offer_names(people, typed)}"
     raise InputError(f"{fault} `dayprint people` lists them.", plain=fault)
 
 
