@@ -12,7 +12,7 @@ from dayprint.coding.codes import Codes
 from dayprint.edits import closed_ranges, forgetting, pattern_names, sign_off
 from dayprint.edits.correcting import Corrections
 from dayprint.edits.corrections import Correction
-from dayprint.edits.forgetting import Forgotten
+from dayprint.edits.forgotten import Forgotten
 from dayprint.edits.people import PeopleEditor
 from dayprint.edits.selection import When, time_range
 from dayprint.fields import ACTIVITY, OBJECTS, PLACE, SCENE, SETTING

@@ -4,6 +4,8 @@ import polars as pl
 from playwright.sync_api import expect
 from stored_company import add_day, everyone, faces_of
 
+from dayprint.store import Which, open_store
+
 SHEET = "person?wearer=first&person=P001"
 
 
@@ -165,3 +167,13 @@ def test_forgetting_a_person_proposes_their_interactions_whole(enter, press, com
     expect(page.locator("#question")).to_contain_text("becomes “call to someone”")
     press("Forget for good", f"Forgot {whole} photos")
     assert company.table("photos").height == 90 - whole <= 80
+
+
+def test_forgetting_a_person_says_what_each_choice_does_to_a_pattern_s_name(connect, company):
+    company.people.name("P001", "Zoë")
+    with open_store(company.folder, write=True) as store:
+        ids = store.photos.read(store.wearers.one(None), Which.ALL, "id")["id"]
+        store.labels.name_pattern(ids[:8], "Tea with Zoë")
+    asked = connect(company).post("forget-person?wearer=p01", json={"person": "P001"}).text
+    assert "If their interactions go whole: The pattern name “Tea with Zoë” is deleted" in asked
+    assert "If only the recognised photos go: “Tea with Zoë” becomes “Tea with someone”" in asked

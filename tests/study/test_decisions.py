@@ -240,3 +240,21 @@ def test_part_of_a_name_is_refused_with_the_names_that_fit(company):
         company.people.mark("Zoë", "passer-by")
     said = dayprint("people", "faces", "muller", "--study", company.folder, status=2)
     assert "Did you mean Zoë Müller (P001)?" in said
+
+
+@pytest.mark.parametrize(
+    ("interactions", "said", "left"),
+    [
+        (False, "“Coffee with Zoë” becomes “Coffee with someone”.", ["Coffee with someone"]),
+        (True, "The pattern name “Coffee with Zoë” is deleted, with all that it was given to.", []),
+    ],
+)
+def test_what_is_said_of_a_pattern_s_name_is_what_becomes_of_it(company, interactions, said, left):
+    company.people.name("P001", "Zoë")
+    with open_store(company.folder, write=True) as store:
+        ids = store.photos.read(store.wearers.one(None), Which.ALL, "id")["id"]
+        store.labels.name_pattern(ids[:8], "Coffee with Zoë")  # Two of these lack her face.
+    asked = {"person": "Zoë", "interactions": interactions}
+    assert company.forget(**asked, dry_run=True).about_names() == [said]
+    company.forget(**asked)
+    assert company.table("pattern_names")["name"].to_list() == left

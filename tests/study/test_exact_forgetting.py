@@ -209,3 +209,12 @@ def test_a_run_without_the_date_lists_no_forgotten_name(new, tmp_path):
     new.run(card, date="2026-03-02", review=True)
     new.forget("2026-03-02 09:00", "2026-03-02 09:01")
     assert new.run(card, review=True).skipped.is_empty()
+
+
+def test_rows_are_called_rows_and_those_outside_the_window_are_counted(new, run, tmp_path):
+    (tmp_path / "roster.csv").write_text("wearer,start,end\np01,2026-03-03,2026-03-04\n")
+    rows = "time,activity\n2026-03-02 08:00,TV\n2026-03-03 08:00,TV\n2026-03-03 08:01,TV\n"
+    assert run(rows, wearer="p01", roster=tmp_path / "roster.csv").wearers["photos"].item() == 2
+    said = dayprint("forget", "--everything", "--yes", "--study", new.folder)
+    assert "To be forgotten of p01: 3 rows, from" in said
+    assert "That includes 1 that no result counts: outside the wearer's window" in said

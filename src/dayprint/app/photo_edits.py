@@ -11,6 +11,7 @@ from dayprint.app.rendering import moment_in_words
 from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.edits.closed_ranges import about_closing
 from dayprint.edits.forgetting_people import ForgottenPerson
+from dayprint.edits.forgotten import Forgotten
 from dayprint.errors import InputError
 from dayprint.report.words import count
 
@@ -60,44 +61,60 @@ def forget_photos(visit: Visiting, asked: Forgetting) -> Reply:
 def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) -> Reply:
     """Say what would go and ask; only once that is `confirmed`, do it."""
     gone = visit.study.forget(wearer=visit.wearer, dry_run=not confirmed, **what)
-    photos = count(gone.photos, "photo")
     if confirmed:
-        return visit.done(f"Forgot {photos}. The originals are untouched.", go)
+        return visit.done(f"Forgot {gone.amount}. The originals are untouched.", go)
     if gone.person and gone.person.needs_choice:
-        return _ask_how_much(gone.person)
+        least = visit.study.forget(
+            wearer=visit.wearer, dry_run=True, **what | {"interactions": False}
+        )
+        return _ask_how_much(gone.person, gone.about_names(), least.about_names())
+    about = [_what_goes(gone, visit), *gone.about_left_out()]
+    if gone.closed:
+        about.append(about_closing(gone.closed, gone.unseen))
+    if not visit.is_participant:
+        about += gone.about_names()
+    if gone.person:
+        return _ask_about_person(gone.person, about)
+    question = f"Forget {gone.amount}?" if gone.photos else "Forget this time?"
+    return ask(question, "\n".join([*about, _FOR_GOOD]), "Forget for good")
+
+
+def _what_goes(gone: Forgotten, visit: Visit) -> str:
     if gone.first and gone.last:
         faces = f", with {count(gone.faces, 'face')}," if gone.faces else ""
-        going = f"{photos}{faces} will go from the study: {span_in_words(gone.first, gone.last)}."
+        span = span_in_words(gone.first, gone.last)
+        going = f"{gone.amount}{faces} will go from the study: {span}."
     else:
         going = "The study has no photos from that time. Any that come later will be left out."
     if gone.codes:
         going += f" So will {count(gone.codes, 'row')} of codes from tables."
     if gone.decisions and not (gone.person or visit.is_participant):
         going += f" So will {count(gone.decisions, 'decision')} about their faces."
-    if gone.closed:
-        going += f"\n{about_closing(gone.closed, gone.unseen)}"
-    if gone.person:
-        return _ask_about_person(gone.person, going)
-    question = f"Forget {photos}?" if gone.photos else "Forget this time?"
-    return ask(question, f"{going}\n{_FOR_GOOD}", "Forget for good")
+    return going
 
 
-def _ask_how_much(person: ForgottenPerson) -> Reply:
+def _ask_how_much(person: ForgottenPerson, if_whole: list[str], if_not: list[str]) -> Reply:
+    """The lists say what becomes of typed names with each choice."""
     options = {
         "true": f"Their interactions whole: {count(person.with_interactions, 'photo')}",
         "false": f"Only where they are recognised: {count(person.seen, 'photo')}",
     }
-    how_much = choice("interactions", "What goes", options)
-    return _ask_about_person(person, person.both_counts(), how_much)
+    about = [
+        person.both_counts(),
+        *(line for line in if_whole if line in if_not),
+        *(f"If their interactions go whole: {line}" for line in if_whole if line not in if_not),
+        *(f"If only the recognised photos go: {line}" for line in if_not if line not in if_whole),
+    ]
+    return _ask_about_person(person, about, choice("interactions", "What goes", options))
 
 
-def _ask_about_person(person: ForgottenPerson, going: str, *choices: Reply) -> Reply:
+def _ask_about_person(person: ForgottenPerson, about: list[str], *choices: Reply) -> Reply:
     whole = (
         "Each photo goes whole, with its codes, whoever else it shows. "
         "So do the name and mark of anyone who is in no other photo."
     )
-    about = "\n".join([going, whole, *person.about_names(), _FOR_GOOD])
-    return ask(f"Forget {person.called}?", about, "Forget for good", *choices)
+    text = "\n".join([*about, whole, _FOR_GOOD])
+    return ask(f"Forget {person.called}?", text, "Forget for good", *choices)
 
 
 @signing.post("/sign-off")

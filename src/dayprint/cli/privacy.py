@@ -63,15 +63,17 @@ def forget(
             if interactions is None:
                 interactions = True
                 say("Their interactions would go whole. With --faces-only, the others would stay.")
-        photos = f"{counted(going.photos, 'photo')} with {counted(going.faces, 'face')}"
+        faces = f" with {counted(going.faces, 'face')}" if going.faces else ""
         when = f", from {going.first:%F %T} to {going.last:%F %T}" if going.first else ""
         codes = f"; and {counted(going.codes, 'row')} of codes from tables" if going.codes else ""
-        say(f"To be forgotten of {going.wearer}: {photos}{when}{codes}.")
+        say(f"To be forgotten of {going.wearer}: {going.amount}{faces}{when}{codes}.")
+        for line in going.about_left_out():
+            say(line)
         say("Labels, thumbnails, embeddings and descriptors go too. No import brings them back.")
         if going.decisions:
             say(f"Also going: {counted(going.decisions, 'decision')} about their faces.")
-        if going.person and (about_names := going.person.about_names()):
-            say("\n".join(about_names))
+        for line in going.about_names():
+            say(line)
         if going.closed:
             way_back = " `dayprint closed` lists such ranges, to reopen that part."
             say(about_closing(going.closed, going.unseen) + (way_back if going.unseen else ""))

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import PurePosixPath
 
 import polars as pl
 
 from dayprint import social
 from dayprint.edits.closed_ranges import range_to_close
-from dayprint.edits.forgetting_people import ForgottenPerson, Traces, trace_person
+from dayprint.edits.forgetting_people import Traces, trace_person
+from dayprint.edits.forgotten import Forgotten, left_out_among, pattern_names_within
 from dayprint.edits.people import open_to_revision, revise
 from dayprint.edits.selection import select_photos, with_their_codes
 from dayprint.errors import InputError
@@ -53,26 +54,6 @@ class Request:
         return max(given, key=given.__getitem__)
 
 
-@dataclass(frozen=True)
-class Forgotten:
-    """What goes, or went."""
-
-    wearer: str
-    photos: int
-    faces: int
-    first: datetime | None
-    last: datetime | None
-    codes: int = 0
-    """Rows of tables that lie on photos as codes, and go too."""
-    closed: Range | None = None
-    """The range that no import will fill."""
-    unseen: timedelta = timedelta()
-    """How much of that range the study has no photos of."""
-    decisions: int = 0
-    """Those about people or faces of which nothing stays, which go too."""
-    person: ForgottenPerson | None = None
-
-
 def forget(store: Store, wearer: Wearer, request: Request, *, dry_run: bool) -> Forgotten:
     kind = request.kind
     decisions, all_faces = open_to_revision(store, wearer)
@@ -90,6 +71,8 @@ def forget(store: Store, wearer: Wearer, request: Request, *, dry_run: bool) -> 
     )
     shown = going.filter(~pl.col("is_code"))
     closed = request.between and range_to_close(wearer, request.between, shown["time"])
+    left_out = left_out_among(store, wearer, shown["id"])
+    pattern_names = pattern_names_within(store, wearer, going["id"])
     if not dry_run:
         with store.transaction():
             _keep_out(store, wearer, photos, request, closed)
@@ -114,6 +97,9 @@ def forget(store: Store, wearer: Wearer, request: Request, *, dry_run: bool) -> 
         unseen=closed.unseen_length if closed else timedelta(),
         decisions=len(decisions) - len(left),
         person=traces.summary if traces else None,
+        rows=shown["file"].null_count(),
+        left_out=left_out,
+        pattern_names=pattern_names,
     )
 
 

@@ -7,6 +7,7 @@ import polars as pl
 from dayprint import social, sources
 from dayprint.edits.people import find_person
 from dayprint.edits.people_history import called
+from dayprint.edits.selection import with_their_codes
 from dayprint.edits.typed_names import Rewording, plan_rewording
 from dayprint.errors import InputError
 from dayprint.fields import PEOPLE
@@ -50,12 +51,6 @@ class ForgottenPerson:
             f"within their interactions, which may show them too, that is "
             f"{counted(self.with_interactions, 'photo')}."
         )
-
-    def about_names(self) -> list[str]:
-        said = [f"“{old}” becomes “{new}”." for old, new in self.reworded.items()]
-        if self.still_named_in:
-            said.append(f"Their name stays in: {'; '.join(self.still_named_in)}.")
-        return said
 
 
 @dataclass(frozen=True)
@@ -101,7 +96,10 @@ def trace_person(
     ever = {_name_in(one) for one in decisions.values() if now.heir(one.person) == who.person}
     names = [name for name in {*(ever - who.others), who.name, *who.symbols} if name]
     finder = NameFinder(names, who.others)
-    rewording = plan_rewording(store, wearer, finder, seen)
+    ids = whole if interactions else seen
+    going = photos.with_columns(chosen=pl.col("id").is_in(ids.implode()))
+    going = with_their_codes(store, wearer, going, whole_entries=True).filter("chosen")
+    rewording = plan_rewording(store, wearer, finder, going["id"])
     codes = [label for labels in store.state.declared_labels.values() for label in labels]
     codes += [code for field in store.state.fields if field.coarsens for code in field.lookup]
     codes += [value for spans in wearer.design.values() for *_, value in spans]
@@ -114,7 +112,7 @@ def trace_person(
         still_named_in=sorted(filter(NameFinder(names).finds, {*who.others, *codes})),
     )
     left = _without_old_names(decisions, finder, who.others)
-    return Traces(summary, whole if interactions else seen, who.symbols, rewording, left)
+    return Traces(summary, ids, who.symbols, rewording, left)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Rewording:
     _labels: list[pl.DataFrame]
     _to_undo: list[pl.DataFrame]
     _answers: pl.DataFrame
+    _labels_used: dict[str, list[str]]
 
     def carry_out(self, store: Store) -> None:
         store.labels.reword_pattern_names(self._patterns)
@@ -32,10 +33,7 @@ class Rewording:
         store.answers.save(self._answers)
         for field in (one for one in store.state.fields if one.coarsens):
             store.schemes.extend_dictionary(field.name, self._coarse_labels(field))
-        store.state.labels_used = {
-            whose: [label for label in used if label not in self.texts]
-            for whose, used in store.state.labels_used.items()
-        }
+        store.state.labels_used = self._labels_used
 
     def _coarse_labels(self, field: Field) -> dict[str, str]:
         """A reworded code keeps its label in the field's dictionary, and so its minutes."""
@@ -71,6 +69,10 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
     declared = [label for labels in store.state.declared_labels.values() for label in labels]
     answers = store.answers.of(wearer).filter(~pl.col("label").is_in(declared))
     ours = tuple(label for one in all_fields for label in one.known)
+    labels_used = {
+        whose: [label for label in used if label in ours or not finder.finds(label)]
+        for whose, used in store.state.labels_used.items()
+    }
     return Rewording(
         texts,
         reworded(store.labels.pattern_names(wearer), Field("name", "names", "Of a pattern.")),
@@ -78,6 +80,7 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
         [reworded(labels, one) for one in given],
         [reworded(to_undo, one, "undo_step") for one in all_fields],
         reworded(answers, Field("label", "labels", "A coder's.", known=ours), "field", "coder"),
+        labels_used,
     )
 
 
