@@ -333,3 +333,13 @@ def test_a_field_that_a_top_up_left_out_says_so(rows, code, tmp_path):
     rows.run(write_days(tmp_path / "more.csv", [2]))
     rows.codes.sample(10, field="scene", seed=0)
     assert "no top-up has been drawn and begun for this field" in estimate(rows)["note"]
+
+
+def test_the_report_says_why_some_coded_photos_are_not_used(rows, code):
+    rows.forget("2026-03-03 11:00", "2026-03-03 23:00", wearer="ana")
+    code(rows, sheet := rows.codes.sample(40, seed=1))
+    short = sheet.filter(pl.col("time").dt.day() == 3, wearer="ana").height
+    assert short > 1
+    text = " ".join(rows.publish().read_text("utf-8").split())
+    assert f"Of those, {short} were from days with too little worn time to be valid" in text
+    assert f"From {40 - short} coded photos of 3 valid days" in text

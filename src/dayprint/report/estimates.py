@@ -25,7 +25,7 @@ def estimate_sections(tables: Tables, figures: Figures) -> list[Row]:
         sections.append(
             {
                 "title": capitalised(sample["kind"].replace("_", " ")),
-                "progress": " ".join([_progress(sample), *_agreement(sample)]),
+                "progress": " ".join([_progress(sample, tables), *_agreement(sample)]),
                 "groups": [
                     _group(one, round_up(longest or 1), figures) for one in groups[:MOST_GROUPS]
                 ],
@@ -51,7 +51,7 @@ def methods_sentences(tables: Tables) -> list[str]:
         "the model's labels."
     ]
     for sample in samples:
-        sentences += [f"For {sample['kind']}, {_progress(sample)}", *_agreement(sample)]
+        sentences += [f"For {sample['kind']}, {_progress(sample, tables)}", *_agreement(sample)]
     if any(sample["coded_twice"] or sample["settled"] for sample in samples):
         sentences.append("A photo's settled answer counted, or else its coders' mean.")
     if kinds := corrected_kinds(tables):
@@ -105,11 +105,17 @@ def _drawn(drawing: Drawing, rows: list[Row], end: float) -> Drawing:
     return drawing
 
 
-def _progress(sample: Row) -> str:
+def _progress(sample: Row, tables: Tables) -> str:
     drawn = count(sample["drawn"], "drawn photo")
     were = "was" if sample["coded"] == 1 else "were"
     by = f" by {count(sample['coders'], 'coder')}" if sample["coders"] else ""
     text = f"{sample['coded']:,} of {drawn} {were} coded{by}."
+    whole = tables["estimates"].filter(pl.col("by").is_null(), kind=sample["kind"])
+    if whole.height and (unused := sample["coded"] - whole["photos_coded"][0]):
+        text += (
+            f" Of those, {count(unused, 'was', 'were')} from days with too little worn time to be "
+            "valid, which the corrected minutes leave out."
+        )
     if sample["skipped"]:
         text += (
             f" {count(sample['skipped'], 'photo was', 'photos were')} passed over, and the "
