@@ -135,11 +135,9 @@ def _who_is(wearer: Wearer, typed: str, now: social.Replay, symbols: set[str]) -
     meant -= {sources.label_key(one) for one in others} if person else set()
     theirs = sorted(symbol for symbol in symbols if sources.label_key(symbol) in meant)
     if not (person or theirs):
-        everyone = pl.DataFrame(
-            [*names.items(), *zip(symbols, symbols, strict=True)], schema, orient="row"
-        )
+        everyone = [*names.items(), *((symbol, None) for symbol in symbols)]
         fault = f"{wearer.name} has nobody with the id or the name {typed!r}."
-        fault += offer_names(everyone, typed)
+        fault += offer_names(pl.DataFrame(everyone, schema, orient="row"), typed)
         raise InputError(f"{fault} See `dayprint people`.", plain=fault)
     return _Who(person, name, theirs, others | symbols.difference(theirs))
 

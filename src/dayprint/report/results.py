@@ -12,7 +12,7 @@ import polars as pl
 from dayprint.fields import Fields, with_own
 from dayprint.report.words import Calendar, short, worn_time
 from dayprint.schema import Tables
-from dayprint.timeline import minute_of_day
+from dayprint.timeline import OF_ROWS, minute_of_day
 
 Row = dict[str, Any]
 Thumbnail = Callable[[str], str | None]
@@ -47,6 +47,11 @@ class WearerResults:
 
     def worn(self, minutes: float) -> str:
         return worn_time(minutes, self.settings["valid_hours"])
+
+    @property
+    def has_photos(self) -> bool:
+        """Rather than only the rows of tables."""
+        return not self.tables["photos"]["time_source"].is_in(OF_ROWS).all()
 
     @cached_property
     def calendar(self) -> Calendar:

@@ -148,7 +148,9 @@ def overview(store: Store, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame
 
 def _source_kinds(store: Store) -> list[str]:
     sources = (source for wearer in store.wearers.all() for source in store.sources.of(wearer))
-    return sorted({"file" if source.digest is None else "row" for source in sources}) or ["file"]
+    kinds = {"file" if source.digest is None else "row" for source in sources}
+    # Simulated rows stand for photos.
+    return sorted(kinds) if kinds and not store.state.is_simulated else ["file"]
 
 
 def _waiting_tasks(store: Store) -> Counter[str]:
