@@ -2,10 +2,12 @@
 
 import shutil
 
+import polars as pl
 import pytest
 from photo_days import write_photos
 
 from dayprint import Study
+from dayprint.report.results import split_wearers
 
 
 @pytest.mark.parametrize(("fixture", "slots"), [("intel_study", 3), ("basic_study", 1)])
@@ -68,3 +70,15 @@ def test_nothing_usable(tmp_path, show, review, said, caveats):
     assert "nothing usable" in text
     assert text.count("misses many faces") == caveats
     assert "alone" not in text
+
+
+def test_a_slot_shows_the_photo_nearest_its_middle_that_has_its_labels(company, tables_of):
+    tables, minute = tables_of(company), pl.int_range(pl.len())
+    # Photos are a minute apart, in slots of 30. Of the first slot, only two show anything.
+    is_sky = (minute < 30) & ~minute.is_in([3, 20])
+    tables["photos"] = tables["photos"].with_columns(
+        pl.when(is_sky).then(pl.lit("sky")).otherwise(pl.lit(label)).alias(f"photo_{field}")
+        for field, label in tables["slots"]["activity", "scene", "place"].row(0, named=True).items()
+    )
+    (wearer,) = split_wearers(tables, company.provenance(), lambda _: None, shared=False)
+    assert [slot["key"] for slot in wearer.slots] == tables["photos"]["key"][[20, 45, 75]].to_list()

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from dayprint.fields import Fields, with_own
+from dayprint.fields import ACTIVITY, PLACE, SCENE, Fields, names, with_own
 from dayprint.report.words import Calendar, short, worn_time
 from dayprint.schema import Tables
 from dayprint.timeline import OF_ROWS, minute_of_day
@@ -130,16 +130,25 @@ class WearerResults:
 
     @cached_property
     def slots(self) -> list[Row]:
-        """Of the days that are drawn, each with its middle photo's `key`."""
-        photos = self.tables["photos"].select("day", "time", "slot_start", "usable", "key")
-        middles = (
+        """Of the days that are drawn, each with the `key` of a photo to show for it.
+
+        A photo of sky has its event's labels too. So of those that suggest the most of the slot's
+        labels alone, it is the one nearest the middle.
+        """
+        slots, labels = self.drawn("slots"), names((ACTIVITY, SCENE, PLACE))
+        alone = [f"photo_{label}" for label in labels]
+        photos = self.tables["photos"].select("day", "time", "slot_start", "usable", "key", *alone)
+        shows = pl.sum_horizontal(pl.col(label) == pl.col(f"photo_{label}") for label in labels)
+        off_centre = (pl.int_range(pl.len()) - pl.len() // 2).abs()
+        chosen = (
             photos.filter("usable", pl.col("day") >= self.drawn_days[0]["day"])
-            .sort("time", maintain_order=True)
+            .join(slots.select("day", *labels, slot_start="start"), ["day", "slot_start"])
+            .sort("time", "key")
+            .with_columns(shows=shows.cast(pl.Int32))
             .group_by("day", start="slot_start")
-            .agg(pl.col("key").get(pl.len() // 2))
+            .agg(pl.col("key").sort_by(-pl.col("shows"), off_centre, "time", "key").first())
         )
-        slots = self.drawn("slots").join(middles, ["day", "start"], "left")
-        return slots.sort("day", "start_minute").to_dicts()
+        return slots.join(chosen, ["day", "start"], "left").sort("day", "start_minute").to_dicts()
 
     def _only_row(self, table: str) -> Row:
         frame = self.tables[table]
