@@ -25,20 +25,20 @@ _STEPS = {
 _CAN_BE_UNDONE = "You can undo this."
 
 
-class Relabelling(Selection):
+class CorrectionForm(Selection):
     """Also has what was typed for each field, and `no_<field>` where a list is to be empty."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, str | bool]
 
 
-class Undoing(Confirmation):
+class UndoCorrectionForm(Confirmation):
     number: int | None = None
     """Of the step that the user was asked about."""
 
 
 @router.post("/correct")
-def correct(visit: Visiting, asked: Relabelling) -> Reply:
+def correct(visit: Visiting, asked: CorrectionForm) -> Reply:
     typed, labels = asked.model_extra or {}, dict[str, Any]()
     for field in visit.fields:
         text, is_none = str(typed.get(field.name, "")).strip(), typed.get(f"no_{field.name}")
@@ -74,7 +74,7 @@ def take_back(visit: Visiting, asked: Selection) -> Reply:
 
 
 @router.post("/undo-correction")
-def undo(visit: Visiting, asked: Undoing) -> Reply:
+def undo(visit: Visiting, asked: UndoCorrectionForm) -> Reply:
     if not asked.confirmed:
         return ask_to_undo(last_step(visit))
     change = visit.study.corrections.undo(asked.number, wearer=visit.wearer)

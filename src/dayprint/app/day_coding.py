@@ -7,7 +7,7 @@ import polars as pl
 from fastapi import APIRouter
 
 from dayprint.app import corrections, grouping
-from dayprint.app.corrections import Undoing, how_many
+from dayprint.app.corrections import UndoCorrectionForm, how_many
 from dayprint.app.label_keys import LabelKeys, label_keys
 from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.edits.correcting import Day
@@ -22,7 +22,7 @@ _KEYS_FOR_THE_COMMONEST = 24
 """The other keys go to labels as they are first chosen."""
 
 
-class Keystroke(Undoing):
+class Keystroke(UndoCorrectionForm):
     day: dt.date
     field: str
     act: Literal["label", "confirm", "split", "join", "earlier", "later", "undo"]

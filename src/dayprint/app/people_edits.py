@@ -1,9 +1,8 @@
 """Say who is who: name, mark, merge, tell apart, split, move, undo and forget."""
 
 from fastapi import APIRouter
-from pydantic import BaseModel
 
-from dayprint.app.photo_edits import forget
+from dayprint.app.photo_edits import Confirmation, forget
 from dayprint.app.questions import ask, choice
 from dayprint.app.visit import Reply, Visit, Visiting
 from dayprint.edits.people_history import called
@@ -14,8 +13,7 @@ from dayprint.report.words import count
 router = APIRouter()
 
 
-class Change(BaseModel):
-    confirmed: bool = False
+class PeopleForm(Confirmation):
     person: str = ""
     picked: list[str] = []
     """People on the list of people, and faces on a face sheet."""
@@ -23,29 +21,28 @@ class Change(BaseModel):
     """The name, the mark, or the other person."""
 
 
-class Merging(Change):
+class MergeForm(PeopleForm):
     name: str | None = None
     mark: str | None = None
     """Those that stay, once the user has been asked."""
 
 
-class Forgetting(Change):
+class ForgetPersonForm(PeopleForm):
     interactions: bool | None = None
 
 
-class Undoing(BaseModel):
-    confirmed: bool = False
+class UndoDecisionForm(Confirmation):
     number: int
 
 
 @router.post("/name-person")
-def name(visit: Visiting, asked: Change) -> Reply:
+def name(visit: Visiting, asked: PeopleForm) -> Reply:
     visit.study.people.name(asked.person, asked.value, wearer=visit.wearer)
     return visit.done(f"Named {asked.person}." if asked.value.strip() else "The name is removed.")
 
 
 @router.post("/mark")
-def mark(visit: Visiting, asked: Change) -> Reply:
+def mark(visit: Visiting, asked: PeopleForm) -> Reply:
     marked = asked.picked or [asked.person]
     visit.study.people.mark(marked, asked.value, wearer=visit.wearer)
     who = count(len(marked), "person", "people") if marked[1:] else marked[0]
@@ -53,7 +50,7 @@ def mark(visit: Visiting, asked: Change) -> Reply:
 
 
 @router.post("/merge")
-def merge(visit: Visiting, asked: Merging) -> Reply:
+def merge(visit: Visiting, asked: MergeForm) -> Reply:
     """The first of those picked keeps their id; or else `person` goes into the one in `value`."""
     kept, *others = asked.picked or [identify(visit, asked.value), asked.person]
     if not asked.confirmed and (question := _which_stays(visit, [kept, *others])):
@@ -80,7 +77,7 @@ def _which_stays(visit: Visit, ids: list[str]) -> Reply | None:
 
 
 @router.post("/not-same")
-def not_same(visit: Visiting, asked: Change) -> Reply:
+def not_same(visit: Visiting, asked: PeopleForm) -> Reply:
     if len(asked.picked) != 2:
         raise InputError("Choose two people.")
     visit.study.people.not_same(*asked.picked, wearer=visit.wearer)
@@ -88,7 +85,7 @@ def not_same(visit: Visiting, asked: Change) -> Reply:
 
 
 @router.post("/split")
-def split(visit: Visiting, asked: Change) -> Reply:
+def split(visit: Visiting, asked: PeopleForm) -> Reply:
     editor, wearer = visit.study.people, visit.wearer
     if asked.person:
         new = editor.split(asked.person, asked.picked, wearer=wearer)
@@ -98,7 +95,7 @@ def split(visit: Visiting, asked: Change) -> Reply:
 
 
 @router.post("/move")
-def move(visit: Visiting, asked: Change) -> Reply:
+def move(visit: Visiting, asked: PeopleForm) -> Reply:
     gainer = identify(visit, asked.value)
     visit.study.people.move(asked.picked, gainer, wearer=visit.wearer)
     reply = visit.done(f"Moved {count(len(asked.picked), 'face')} to {gainer}.")
@@ -107,7 +104,7 @@ def move(visit: Visiting, asked: Change) -> Reply:
 
 
 @router.post("/undo")
-def undo(visit: Visiting, asked: Undoing) -> Reply:
+def undo(visit: Visiting, asked: UndoDecisionForm) -> Reply:
     editor = visit.study.people
     first, *later = editor.undo(asked.number, wearer=visit.wearer, dry_run=True)["what"]
     every = count(1 + len(later), "decision")
@@ -119,7 +116,7 @@ def undo(visit: Visiting, asked: Undoing) -> Reply:
 
 
 @router.post("/forget-person")
-def forget_person(visit: Visiting, asked: Forgetting) -> Reply:
+def forget_person(visit: Visiting, asked: ForgetPersonForm) -> Reply:
     how_much = asked.interactions if asked.confirmed else None
     go = visit.link("people")
     return forget(visit, asked.confirmed, go, person=asked.person, interactions=how_much)

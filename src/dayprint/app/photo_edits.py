@@ -46,13 +46,13 @@ class Selection(Confirmation):
         raise InputError("Select photos, or give both ends of a time range.")
 
 
-class Forgetting(Selection):
+class ForgetPhotosForm(Selection):
     sheet: str | None = None
     """The person whose page it is asked from, who may then be gone."""
 
 
 @forgetting.post("/forget")
-def forget_photos(visit: Visiting, asked: Forgetting) -> Reply:
+def forget_photos(visit: Visiting, asked: ForgetPhotosForm) -> Reply:
     reply = forget(visit, asked.confirmed, **asked.arguments())
     is_gone = asked.confirmed and asked.sheet and asked.sheet not in visit.table("people")["person"]
     return reply | ({"go": visit.link("people")} if is_gone else {})

@@ -14,12 +14,12 @@ PHOTOS_A_PAGE = 10
 router = APIRouter()
 
 
-class Undoing(BaseModel):
+class DisputedPhoto(BaseModel):
     key: str
     field: str
 
 
-class Settling(Undoing):
+class SettleForm(DisputedPhoto):
     label: str
     page: int = 1
 
@@ -70,14 +70,14 @@ def agreement(visit: Visiting, field: str, coder: str | None = None) -> HTMLResp
 
 
 @router.post("/settle")
-def settle(visit: Visiting, asked: Settling) -> Reply:
+def settle(visit: Visiting, asked: SettleForm) -> Reply:
     visit.study.codes.settle(asked.key, asked.label, field=asked.field)
     onward = visit.link("coding", field=asked.field, page=asked.page, last=asked.key)
     return visit.done("Settled.", f"{onward}#disagreements")
 
 
 @router.post("/unsettle")
-def unsettle(visit: Visiting, asked: Undoing) -> Reply:
+def unsettle(visit: Visiting, asked: DisputedPhoto) -> Reply:
     visit.study.codes.settle(asked.key, None, field=asked.field)
     return visit.done("Undone. The coders' own answers count again.")
 
