@@ -1,6 +1,5 @@
 """A study's own scheme for a field: its labels, or a dictionary from another field's labels."""
 
-import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,13 @@ from dayprint.fields import FIELDS, Field, Fields, given, is_not_observed
 from dayprint.sources.tables.headers import header_key, headers_of
 from dayprint.sources.tables.labels import label_key, single_labels
 from dayprint.sources.tables.oxford import ANNOTATION, LEVELS, in_plain_words
-from dayprint.sources.tables.sheets import NoHeaderError, read_lines, read_sheet, visible_text
+from dayprint.sources.tables.sheets import (
+    NoHeaderError,
+    read_lines,
+    read_sheet,
+    split_lines,
+    visible_text,
+)
 
 MOST_ROWS = 2000
 
@@ -121,7 +126,7 @@ def _without_header(path: Path, headers: set[str]) -> pl.DataFrame | None:
         pairs = [line.partition(":")[::2] for line in lines]
     else:
         # As in the Oxford browser, whatever follows a comma is no part of the label.
-        rows = [next(csv.reader([line[:100_000]], skipinitialspace=True)) for line in lines]
+        rows = list(split_lines(lines))
         have_more = sum(any(row[1:]) and LEVELS not in row[0] for row in rows)
         if have_more * 2 > len(rows) or _has_header(lines, headers):
             return None
