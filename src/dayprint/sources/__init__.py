@@ -7,9 +7,10 @@ from dayprint.sources.shots import Hints
 from dayprint.sources.tables.coding import comparable_names, read_codes
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.design import Design, read_design
-from dayprint.sources.tables.label_tables import SKIPPED, LabelTable, read_label_table
+from dayprint.sources.tables.label_tables import read_label_table
 from dayprint.sources.tables.labels import label_key, unify_labels
 from dayprint.sources.tables.roster import Window, read_roster
+from dayprint.sources.tables.rows import SKIPPED, LabelTable
 from dayprint.sources.tables.schemes import Dictionary, Vocabulary, read_scheme
 from dayprint.sources.tables.sheets import is_label_table
 from dayprint.sources.tables.times import parse_time

@@ -17,19 +17,19 @@ from dayprint.schema import TIME
 from dayprint.sources import cameras
 from dayprint.sources.cameras import video
 from dayprint.sources.cameras.earlier import earlier_stamp
+from dayprint.sources.clock import STAMP_COLUMNS
 from dayprint.sources.files import UNSUPPORTED_SUFFIXES, VIDEO_SUFFIXES, suffix_of
 from dayprint.sources.shots import Capture, Embedded, Hints, OpenFolder, Shot
 from dayprint.sources.stamps import Stamp, unread_in_name
 
-_WHEN = {"stamp": TIME, "stamp_is_utc": pl.Boolean(), "stated_offset": pl.Int32()}
-_SKIPPED = pl.Schema({"file": pl.String(), "reason": pl.String(), **_WHEN})
+_SKIPPED = pl.Schema({"file": pl.String(), "reason": pl.String(), **STAMP_COLUMNS})
 _PHOTOS = pl.Schema(
     {
         "file": pl.String(),
         "photo": pl.String(),
         "frame": pl.Float64(),
         "digest": pl.String(),
-        **_WHEN,
+        **STAMP_COLUMNS,
         "time_source": pl.String(),
         "camera": pl.String(),
         "orientation": pl.Int8(),

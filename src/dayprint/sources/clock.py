@@ -11,7 +11,12 @@ from functools import cache
 import polars as pl
 
 from dayprint.errors import InputError, ZoneNeededError
+from dayprint.schema import TIME
 
+STAMP_COLUMNS = pl.Schema(
+    {"stamp": TIME, "stamp_is_utc": pl.Boolean(), "stated_offset": pl.Int32()}
+)
+"""A time as it was written."""
 _SHIFT = re.compile(r"([\d-]+)(?:\.\.([\d-]+))?=([+-]?)((?:\d{1,9}(?:\.\d+)?(?:d|h|min|m|s))+|0)")
 _UNIT_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _LONGEST_SHIFT = 100 * 366 * 86400

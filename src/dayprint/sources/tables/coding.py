@@ -6,11 +6,13 @@ from pathlib import Path
 import polars as pl
 
 from dayprint.errors import InputError
-from dayprint.fields import Field, Fields, names
-from dayprint.schema import TIME
+from dayprint.fields import Fields, names
+from dayprint.sources.clock import STAMP_COLUMNS
 from dayprint.sources.tables.dates import DateOrder, UnclearDatesError
 from dayprint.sources.tables.headers import table_spellings
-from dayprint.sources.tables.label_tables import (
+from dayprint.sources.tables.labels import Declared
+from dayprint.sources.tables.oxford import ANNOTATION, with_annotations_as
+from dayprint.sources.tables.rows import (
     SKIPPED,
     LabelTable,
     labels_of,
@@ -18,20 +20,11 @@ from dayprint.sources.tables.label_tables import (
     wearers_of,
     without_faulty,
 )
-from dayprint.sources.tables.labels import Declared
-from dayprint.sources.tables.oxford import ANNOTATION, with_annotations_as
 from dayprint.sources.tables.sheets import NoHeaderError, Sheet, read_sheet, visible_text
 from dayprint.sources.tables.summer_time import ZoneOf
 
 _IF_A_SCHEME = "A scheme, a dictionary or a new field needs `dayprint codes use`."
-_UNTIMED = pl.Schema(
-    {
-        "stamp": TIME,
-        "stamp_is_utc": pl.Boolean(),
-        "stated_offset": pl.Int32(),
-        "span": pl.Float64(),
-    }
-)
+_UNTIMED = pl.Schema({**STAMP_COLUMNS, "span": pl.Float64()})
 
 
 def read_codes(
@@ -87,7 +80,7 @@ def read_codes(
 
 
 def _sheet_of_codes(path: Path, fields: Fields) -> Sheet:
-    first: Field = fields[0]
+    first = fields[0]
     # Where a field is called `code` or `annotation`, its column is its own.
     bare = {name: name for name in (ANNOTATION, "code", "label") if name not in names(fields)}
     try:

@@ -13,7 +13,8 @@ from dayprint.errors import InputError
 DateOrder = Literal["dmy", "mdy"]
 
 _MONTHS = "january february march april may june july august september october november december"
-_WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\b(of|at)\b")
+_FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\b(of|at)\b")
+"""Weekdays, the ends of ordinals, and little words: none says anything of the date."""
 _YEAR_FIRST = re.compile(r"(\d{4})(?:(\d\d)(\d\d)|[-/.: ]+(\d\d?)[-/.: ]+(\d\d?)\.?)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)")
 
@@ -26,7 +27,7 @@ def read_dates(texts: Iterable[str], order: DateOrder | None) -> dict[str, date 
     """Read all the dates of one table, which share an order; None where a text is no date."""
     dates, year_last = {}, {}
     for text in texts:
-        plain = _WEEKDAY.sub("", text.lower()).strip(" ,")
+        plain = _FILLER.sub("", text.lower()).strip(" ,")
         if found := _YEAR_LAST.fullmatch(plain):
             year_last[text] = (int(found[1]), int(found[2]), int(found[3]))
         elif found := _YEAR_FIRST.fullmatch(plain):

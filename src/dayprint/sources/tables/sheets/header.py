@@ -32,6 +32,12 @@ class Sheet:
     kind: str = TABLE
     """One of `timeline.OF_ROWS`."""
 
+    @property
+    def about_others(self) -> str:
+        """A sentence to follow a complaint that a column is missing; empty if there are none."""
+        others = ", ".join(self.other_headers[:10])
+        return f" These columns were not recognised: {others}." if others else ""
+
 
 @dataclass(frozen=True)
 class Header:
