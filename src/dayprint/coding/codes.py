@@ -13,9 +13,9 @@ from dayprint.coding.classifier import Fit, cross_fit, learn, lessons, score
 from dayprint.coding.drawing import draw_sample, usual_fields, write_sheet
 from dayprint.coding.importing import ImportedCodes, import_codes
 from dayprint.coding.labels import field_called, labels_of
+from dayprint.coding.laying import TableHints
 from dayprint.coding.samples import coded_sample
 from dayprint.coding.schemes import SchemeInUse, drop_scheme, relabel, use_scheme
-from dayprint.coding.sheets import Reading
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY
 
@@ -88,11 +88,11 @@ class Codes(Answering):
             new_labels: Take labels that are not the field's, even if they look like slips.
             dry_run: Only say what would be stored, and what it would replace.
         """
-        how = Reading(wearer, date_order, tz and sources.check_zone(tz))
+        hints = TableHints(wearer, date_order, tz and sources.check_zone(tz))
         with self._workspace.reading() if dry_run else self._workspace.editing() as store:
             chosen, path = field_called(store, field) if field else None, Path(file).expanduser()
             return import_codes(
-                store, path, chosen, coder, how, new_labels=new_labels, dry_run=dry_run
+                store, path, chosen, coder, hints, new_labels=new_labels, dry_run=dry_run
             )
 
     def sample(
@@ -140,7 +140,7 @@ class Codes(Answering):
         names = [coders] if isinstance(coders, str) else coders
         with self._workspace.reading() as store:
             chosen, path = field_called(store, field), Path(sample) if sample else None
-            coded = coded_sample(store, path, chosen, Reading(wearer, date_order), names)
+            coded = coded_sample(store, path, chosen, TableHints(wearer, date_order), names)
             between = between_coders(coded)
             if len(names) < 2:
                 return replace(with_the_model(store, chosen, coded), between_coders=between)
@@ -166,12 +166,15 @@ class Codes(Answering):
             coders: Learn from the answers of these alone.
             apply: Whether to relabel the study with what was learnt.
         """
-        names, how = [coders] if isinstance(coders, str) else coders, Reading(wearer, date_order)
+        names, hints = (
+            [coders] if isinstance(coders, str) else coders,
+            TableHints(wearer, date_order),
+        )
         with self._workspace.editing() if apply else self._workspace.reading() as store:
             if store.state.is_erased or not store.photos.any_file():
                 raise InputError("A classifier needs photos, with embeddings that are not erased.")
             chosen, path = field_called(store, field), Path(sample) if sample else None
-            coded = coded_sample(store, path, chosen, how, names, with_corrections=True)
+            coded = coded_sample(store, path, chosen, hints, names, with_corrections=True)
             fitted = score(store, chosen, coded)
             if apply:
                 relabel(store, chosen, learn(store, lessons(coded)))

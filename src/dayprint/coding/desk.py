@@ -84,11 +84,11 @@ class Desk:
         basis = (revisions, store.draws.count(), store.state.is_erased)
         with self._planning:
             if self._planned is None or self._planned[0] != basis:
-                self._planned = basis, _plan(store, self._neighbours)
+                self._planned = basis, _new_plan(store, self._neighbours)
             return self._planned[1]
 
 
-def _plan(store: Store, neighbours: Neighbours) -> Plan:
+def _new_plan(store: Store, neighbours: Neighbours) -> Plan:
     fields, asked = codable(store), answers.asked(store).filter(not store.state.is_erased)
     each = (
         neighbours.around(store, wearer, keys)

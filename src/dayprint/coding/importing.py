@@ -8,13 +8,16 @@ import polars as pl
 from dayprint import survey
 from dayprint.coding.answers import coder_called
 from dayprint.coding.labels import codable, labels_of, probably_meant, spelled_as_known
-from dayprint.coding.sheets import Laid, Reading, lay_codes
+from dayprint.coding.laying import LaidCodes, TableHints, lay_codes
 from dayprint.errors import InputError
 from dayprint.fields import ACTIVITY, Field, is_not_observed
 from dayprint.stages.read.meanings import coarse_labels
 from dayprint.store import Store, Wearer, Which
 from dayprint.text import counted, some_of
 from dayprint.timeline import OXFORD_EXPORT
+
+_MOST_CHECKED_FOR_SLIPS = 1000
+"""Of the new labels. Only free text has more, and each is compared with all that are known."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def import_codes(
     path: Path,
     field: Field | None,
     coder: str | None,
-    how: Reading,
+    hints: TableHints,
     *,
     new_labels: bool,
     dry_run: bool,
@@ -49,7 +52,7 @@ def import_codes(
     coder = None if coder is None else coder_called(store, coder)
     known = codable(store)
     wanted = (field,) if field else (ACTIVITY, *(one for one in known.values() if one != ACTIVITY))
-    laid = lay_codes(store, path, wanted, how)
+    laid = lay_codes(store, path, wanted, hints)
     notes = laid.notes(path.name)
     if not laid.rows:
         raise InputError(f"{path.name} has no code filled in.")
@@ -118,7 +121,7 @@ def _in_keeping_with_the_sample(
     return kept, notes
 
 
-def _why_nothing_matches(path: Path, laid: Laid) -> str:
+def _why_nothing_matches(path: Path, laid: LaidCodes) -> str:
     if laid.strangers:
         hint = f"The study has no wearer called {some_of(laid.strangers)}. Give --wearer."
     elif laid.table.kind == OXFORD_EXPORT:
@@ -130,11 +133,11 @@ def _why_nothing_matches(path: Path, laid: Laid) -> str:
 
 
 def _refuse_slips(
-    path: Path, laid: Laid, name: str, new: list[str], labels: list[str], *, is_closed: bool
+    path: Path, laid: LaidCodes, name: str, new: list[str], labels: list[str], *, is_closed: bool
 ) -> None:
     """A coder keeps to the study's scheme. Elsewhere, only what looks like a slip is refused."""
     faults = []
-    for label in new[:1000]:
+    for label in new[:_MOST_CHECKED_FOR_SLIPS]:
         meant = probably_meant(label, labels)
         if meant or is_closed:
             row = laid.table.rows.filter(pl.col(name) == label)["row"][0]
@@ -175,7 +178,7 @@ def _counted_changes(replaced: pl.DataFrame) -> pl.DataFrame:
     return changed.group_by(change).len("photos").sort(change)
 
 
-def _about_the_rest(laid: Laid, codes: pl.DataFrame, coder: str | None) -> list[str]:
+def _about_the_rest(laid: LaidCodes, codes: pl.DataFrame, coder: str | None) -> list[str]:
     notes = []
     if unusable := laid.codes.height - laid.codes["usable"].sum():
         notes.append(

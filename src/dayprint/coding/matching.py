@@ -35,7 +35,7 @@ def match_rows(photos: pl.DataFrame, rows: pl.DataFrame, codes: list[str]) -> pl
 
 def _by_name(photos: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     """Coders write a whole path or a bare name. Of several such photos, the time says which."""
-    name = _PATH.str.replace(r".*/", "")
+    name = sources.PHOTO_NAME
     rows = rows.drop_nulls("photo").select("entry", typed="photo", at="time", path=_PATH, name=name)
     found = rows.join(photos.select("id", "time", own=_PATH, name=name), "name")
     path, own, apart = "/" + pl.col("path"), "/" + pl.col("own"), pl.col("time") - pl.col("at")

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from dayprint import survey
-from dayprint.coding.sheets import Reading, lay_codes
+from dayprint.coding.laying import TableHints, lay_codes
 from dayprint.errors import InputError
 from dayprint.fields import Field
 from dayprint.stages.analyse.estimates import study_spelling, with_predictions
@@ -44,7 +44,7 @@ def coded_sample(
     store: Store,
     path: Path | None,
     field: Field,
-    how: Reading,
+    hints: TableHints,
     coders: Sequence[str] = (),
     *,
     with_corrections: bool = False,
@@ -55,10 +55,10 @@ def coded_sample(
     """
     if path and coders:
         raise InputError("Give either a table or coders. `codes import` makes a table a coder's.")
-    wearers, notes, unmatched = store.wearers.chosen(how.wearer), [], 0
+    wearers, notes, unmatched = store.wearers.chosen(hints.wearer), [], 0
     answers = _answers(store, wearers, field, coders)
     if path:
-        laid = lay_codes(store, path, (field,), how)
+        laid = lay_codes(store, path, (field,), hints)
         notes, unmatched = laid.notes(path.name), len(laid.misses)
         answers = laid.codes.select(
             "id", "wearer", label=field.name, coder=pl.lit(path.name), is_settled=False

@@ -17,8 +17,8 @@ def read_original(store: Store, key: str, longest: int) -> Picture:
     found = store.photos.with_key(key, Which.FILES_IN_STUDY)
     if found.is_empty():
         raise UnknownPhotoError(f"No photo has the key {key!r}.")
-    folder, file, *how = found.select("folder", "file", "size", "orientation", "frame").row(0)
-    size, orientation, frame = how
+    where = found.select("folder", "file", "size", "orientation", "frame")
+    folder, file, size, orientation, frame = where.row(0)
     try:
         return decode_unchanged(Path(folder, file), size, orientation, frame, longest)
     except UnreadablePhotoError as error:

@@ -4,7 +4,7 @@ from dayprint.sources.captures import Captures, read_captures
 from dayprint.sources.clock import ClockShift, check_zone, localise, parse_shift, reset_clock
 from dayprint.sources.files import find_files, wearer_folders
 from dayprint.sources.shots import Hints
-from dayprint.sources.tables.coding import comparable_names, read_codes
+from dayprint.sources.tables.coding import PHOTO_NAME, comparable_names, read_codes
 from dayprint.sources.tables.dates import DateOrder
 from dayprint.sources.tables.design import Design, read_design
 from dayprint.sources.tables.label_tables import read_label_table
@@ -17,6 +17,7 @@ from dayprint.sources.tables.times import parse_time
 from dayprint.sources.wearer_clock import Clock, ClockKind
 
 __all__ = [
+    "PHOTO_NAME",
     "SKIPPED",
     "Captures",
     "Clock",

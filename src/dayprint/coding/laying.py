@@ -22,7 +22,7 @@ _ORDERS: tuple[sources.DateOrder, ...] = ("dmy", "mdy")
 
 
 @dataclass(frozen=True)
-class Laid:
+class LaidCodes:
     codes: pl.DataFrame
     """A coded photo's `id`, `wearer` and whether it is `usable`, and a column for each field."""
     rows: int
@@ -50,7 +50,7 @@ class Laid:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TableHints:
     """What a table of codes may leave unsaid."""
 
     wearer: str | None = None
@@ -59,17 +59,17 @@ class Reading:
     """Into which times in UTC are converted; by default, the wearer's."""
 
 
-def lay_codes(store: Store, path: Path, fields: Fields, how: Reading) -> Laid:
+def lay_codes(store: Store, path: Path, fields: Fields, hints: TableHints) -> LaidCodes:
     """Where 02/03/2026 could be two dates, it is the one on which the codes meet the photos."""
-    if how.date_order not in (None, *_ORDERS):
-        raise InputError(f"--date-order is dmy or mdy, not {how.date_order!r}.")
+    if hints.date_order not in (None, *_ORDERS):
+        raise InputError(f"--date-order is dmy or mdy, not {hints.date_order!r}.")
     try:
-        return _lay(store, path, fields, how, how.date_order)
+        return _lay(store, path, fields, hints, hints.date_order)
     except UnclearDatesError:
-        if how.date_order:
+        if hints.date_order:
             raise
         with suppress(UnclearDatesError):
-            each = (_lay(store, path, fields, how, order) for order in _ORDERS)
+            each = (_lay(store, path, fields, hints, order) for order in _ORDERS)
             best, other = sorted(each, key=lambda laid: len(laid.misses))
             is_plain = not best.misses or other.codes.is_empty()
             if best.codes.equals(other.codes) or (is_plain and best.misses != other.misses):
@@ -78,13 +78,13 @@ def lay_codes(store: Store, path: Path, fields: Fields, how: Reading) -> Laid:
 
 
 def _lay(
-    store: Store, path: Path, fields: Fields, how: Reading, order: sources.DateOrder | None
-) -> Laid:
+    store: Store, path: Path, fields: Fields, hints: TableHints, order: sources.DateOrder | None
+) -> LaidCodes:
     def zone_of(name: str | None) -> str | None:
         wearer = _known_as(store, name) if name else None
-        if wearer is None and (how.wearer or not name):
-            wearer = store.wearers.one(how.wearer)
-        return how.zone or (wearer.clock.zone if wearer else None)
+        if wearer is None and (hints.wearer or not name):
+            wearer = store.wearers.one(hints.wearer)
+        return hints.zone or (wearer.clock.zone if wearer else None)
 
     declared = store.state.declared_labels
     table = sources.read_codes(path, fields, date_order=order, declared=declared, zone_of=zone_of)
@@ -92,16 +92,16 @@ def _lay(
     is_coded = pl.any_horizontal(pl.col(names).is_not_null())
     schema = {"id": pl.Int64, "wearer": pl.String, "usable": pl.Boolean, "row": pl.UInt32}
     found = [pl.DataFrame(schema=schema | dict.fromkeys(names, pl.String))]
-    shares = _shares(store, table.rows, how.wearer)
+    shares = _by_wearer(store, table.rows, hints.wearer)
     for wearer, rows in shares:
         if wearer:
             matched = _matched(
-                store, wearer, rows, names, how, is_export=table.kind == OXFORD_EXPORT
+                store, wearer, rows, names, hints, is_export=table.kind == OXFORD_EXPORT
             )
             found.append(matched.filter(is_coded).select(found[0].columns))
     coded = pl.concat(rows for _, rows in shares).filter(is_coded)["row"].unique().sort()
     matched = pl.concat(found)
-    return Laid(
+    return LaidCodes(
         _one_code_each(matched, names, path),
         rows=len(coded),
         misses=coded.filter(~coded.is_in(matched["row"].implode())).to_list(),
@@ -110,7 +110,7 @@ def _lay(
     )
 
 
-def _shares(
+def _by_wearer(
     store: Store, rows: pl.DataFrame, chosen: str | None
 ) -> list[tuple[Wearer | None, pl.DataFrame]]:
     if "wearer" not in rows:
@@ -139,7 +139,7 @@ def _matched(
     wearer: Wearer,
     rows: pl.DataFrame,
     names: list[str],
-    how: Reading,
+    hints: TableHints,
     *,
     is_export: bool,
 ) -> pl.DataFrame:
@@ -153,7 +153,7 @@ def _matched(
     drawn = store.draws.drawn(wearer)
     photos = photos.join(drawn, "id", "left", maintain_order="left")
     try:
-        timed = sources.localise(rows, how.zone or wearer.clock.zone)
+        timed = sources.localise(rows, hints.zone or wearer.clock.zone)
     except ZoneNeededError as error:
         raise ZoneNeededError(f"{wearer.name}: {error}") from None
     timed = timed.with_row_index("entry").with_columns(pl.col("entry").cast(pl.Int64))
