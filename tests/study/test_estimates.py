@@ -340,6 +340,13 @@ def test_the_report_says_why_some_coded_photos_are_not_used(rows, code):
     code(rows, sheet := rows.codes.sample(40, seed=1))
     short = sheet.filter(pl.col("time").dt.day() == 3, wearer="ana").height
     assert short > 1
-    text = " ".join(rows.publish().read_text("utf-8").split())
+    text = report(rows)
     assert f"Of those, {short} were from days with too little worn time to be valid" in text
     assert f"From {40 - short} coded photos of 3 valid days" in text
+
+
+def test_a_sample_s_path_may_begin_at_home(rows, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "coded.csv").write_text("wearer,time,activity\nana,2026-03-02 08:01,TV\n")
+    assert rows.codes.agreement("~/coded.csv").accuracy == 1

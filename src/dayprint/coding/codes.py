@@ -139,8 +139,10 @@ class Codes(Answering):
         """
         names = [coders] if isinstance(coders, str) else coders
         with self._workspace.reading() as store:
-            chosen, path = field_called(store, field), Path(sample) if sample else None
-            coded = coded_sample(store, path, chosen, TableHints(wearer, date_order), names)
+            chosen = field_called(store, field)
+            coded = coded_sample(
+                store, _path(sample), chosen, TableHints(wearer, date_order), names
+            )
             between = between_coders(coded)
             if len(names) < 2:
                 return replace(with_the_model(store, chosen, coded), between_coders=between)
@@ -173,11 +175,15 @@ class Codes(Answering):
         with self._workspace.editing() if apply else self._workspace.reading() as store:
             if store.state.is_erased or not store.photos.any_file():
                 raise InputError("A classifier needs photos, with embeddings that are not erased.")
-            chosen, path = field_called(store, field), Path(sample) if sample else None
-            coded = coded_sample(store, path, chosen, hints, names, with_corrections=True)
+            chosen = field_called(store, field)
+            coded = coded_sample(store, _path(sample), chosen, hints, names, with_corrections=True)
             fitted = score(store, chosen, coded)
             if apply:
                 relabel(store, chosen, learn(store, lessons(coded)))
                 if store.state.draw_rates:  # A later draw owes nothing to what was learnt.
                     cross_fit(store, chosen, lessons(coded))
             return fitted
+
+
+def _path(sample: str | Path | None) -> Path | None:
+    return Path(sample).expanduser() if sample else None
