@@ -1,6 +1,7 @@
 // Send forms as JSON, ask where the server says to, and show the page afresh.
+import { make } from "./elements.js";
 import { picked } from "./selection.js";
-import { request, say } from "./server.js";
+import { post, say } from "./server.js";
 import { keepTyped } from "./typed.js";
 
 const question = document.querySelector("#question");
@@ -12,15 +13,12 @@ function fields(form, submitter) {
   return { ...Object.fromEntries(data), picked: chosen };
 }
 
-async function post(address, body) {
+async function replyTo(address, body) {
   const slow = setTimeout(say, 200, "Working…", "busy");
-  const headers = { "Content-Type": "application/json" };
-  const sent = request(address, { method: "POST", headers, body: JSON.stringify(body) });
-  return (await sent.finally(() => clearTimeout(slow))).json();
+  return (await post(address, body).finally(() => clearTimeout(slow))).json();
 }
 
 function fieldset({ field, legend, options }) {
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const group = make("fieldset");
   group.append(make("legend", { textContent: legend }));
   options.forEach(([value, words], index) => {
@@ -49,10 +47,10 @@ function answers({ ask, about, yes, choices }, isDanger) {
 
 /** The server's reply to a change, or null if it asked first and the user declined. */
 export async function change(address, body, isDanger = false) {
-  const reply = await post(address, body);
+  const reply = await replyTo(address, body);
   if (!reply.ask) return reply;
   const chosen = await answers(reply, isDanger);
-  return chosen && post(address, { ...body, ...reply.with, ...chosen, confirmed: true });
+  return chosen && replyTo(address, { ...body, ...reply.with, ...chosen, confirmed: true });
 }
 
 /** Whether the page is now being left. */

@@ -1,7 +1,7 @@
 // A coder's page: a key answers the question on show, and the next one follows.
 import { fetchAhead, prepare } from "./coder_pictures.js";
 import { giveKey, markLabel } from "./label_keys.js";
-import { request, say } from "./server.js";
+import { post, request, say } from "./server.js";
 
 const PATIENCE_MS = 500;
 const QUIET_MS = 40;
@@ -86,9 +86,8 @@ async function go(query, fromTheEnd = false) {
 }
 
 async function save(answered, name, label) {
-  const body = JSON.stringify({ key: answered.key, field: name, label });
   try {
-    await request("answer", { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    await post("answer", { key: answered.key, field: name, label });
   } catch (error) {
     say(`Not saved: “${label}”. ${error.message}`, "fault");
     if (error.status === NOT_FOUND) {

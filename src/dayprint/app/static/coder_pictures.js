@@ -1,9 +1,10 @@
 // A coder's pictures. They are fetched ahead and kept as elements, since nothing may be cached.
+import { make } from "./elements.js";
+
 const kept = new Map();
 const small = (key) => `thumbnail?key=${key}`;
 const large = (key) => `picture?key=${key}`;
 const standIn = (key) => `${small(key)}#large`; // An element can be in one place only.
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const closer = document.querySelector("#closer");
 
 /** The image, once it can be drawn; or null. One that failed is tried again the next time. */

@@ -1,5 +1,6 @@
 // Code a day by key. Keys wait their turn, so that each acts on what the one before it left.
 import { change } from "./changes.js";
+import { make } from "./elements.js";
 import { giveKey, markLabel } from "./label_keys.js";
 import { clear, pickAll, picked } from "./selection.js";
 import { say } from "./server.js";
@@ -76,7 +77,7 @@ function show(fresh) {
   const pictures = new Map(tiles().map((tile) => [tile.dataset.key, tile.querySelector("img")]));
   const wanted = fresh.map(({ mark, html }) => {
     if (!html) return had.get(mark);
-    const template = Object.assign(document.createElement("template"), { innerHTML: html });
+    const template = make("template", { innerHTML: html });
     return template.content.querySelector(".group"); // Escaped by the server's template.
   });
   for (const group of had.values()) if (!wanted.includes(group)) group.remove();

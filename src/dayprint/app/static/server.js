@@ -11,6 +11,11 @@ export async function request(address, options) {
   return response;
 }
 
+export function post(address, body) {
+  const headers = { "Content-Type": "application/json" };
+  return request(address, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
 /** Good news fades; a fault, or work in progress, stays until something replaces it. */
 export function say(message, kind = "") {
   clearTimeout(fading);

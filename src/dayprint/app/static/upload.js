@@ -1,4 +1,5 @@
 // Search by a photo from a file. The server gives it a key, which goes in the page's address.
+import { make } from "./elements.js";
 import { request, say } from "./server.js";
 
 const form = document.querySelector("#search");
@@ -15,7 +16,7 @@ async function searchByPhoto() {
     const asked = { ...Object.fromEntries(new FormData(form)), ...(await response.json()), words: "" };
     location.assign(`search?${new URLSearchParams(asked)}`);
   } catch (error) {
-    const note = Object.assign(document.createElement("p"), { className: "note warning", role: "alert" });
+    const note = make("p", { className: "note warning", role: "alert" });
     note.append(error.message);
     document.querySelector("#found .note")?.remove();
     document.querySelector("#found").prepend(note);

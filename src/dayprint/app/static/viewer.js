@@ -1,5 +1,6 @@
 // The larger view of one photo, with its labels.
 import { change, showAfresh } from "./changes.js";
+import { make } from "./elements.js";
 import { addPage, stayWith } from "./pages.js";
 import { canPick, pick } from "./selection.js";
 import { request, say } from "./server.js";
@@ -21,8 +22,8 @@ export function neighbour(tile, step) {
 
 /** What the tile itself has. It shows at once, so that no button acts on a photo that is not shown. */
 function sketch(tile) {
-  const facts = Object.assign(document.createElement("div"), { className: "facts" });
-  facts.append(Object.assign(document.createElement("h2"), { textContent: tile.dataset.time.slice(11) }));
+  const facts = make("div", { className: "facts" });
+  facts.append(make("h2", { textContent: tile.dataset.time.slice(11) }));
   const picture = tile.querySelector("img");
   return [...(picture ? [Object.assign(picture.cloneNode(), { loading: "eager" })] : []), facts];
 }
