@@ -15,7 +15,7 @@ router = APIRouter()
 
 class PeopleForm(Confirmation):
     person: str = ""
-    picked: list[str] = []
+    picked: tuple[str, ...] = ()
     """People on the list of people, and faces on a face sheet."""
     value: str = ""
     """The name, the mark, or the other person."""

@@ -64,9 +64,8 @@ def forget(visit: Visit, confirmed: bool, go: str | None = None, **what: Any) ->
     if confirmed:
         return visit.done(f"Forgot {gone.amount}. The originals are untouched.", go)
     if gone.person and gone.person.needs_choice:
-        least = visit.study.forget(
-            wearer=visit.wearer, dry_run=True, **what | {"interactions": False}
-        )
+        what["interactions"] = False
+        least = visit.study.forget(wearer=visit.wearer, dry_run=True, **what)
         return _ask_how_much(gone.person, gone.about_names(), least.about_names())
     about = [_what_goes(gone, visit), *gone.about_left_out()]
     if gone.closed:

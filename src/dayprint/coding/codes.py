@@ -137,12 +137,10 @@ class Codes(Answering):
             date_order: "dmy" or "mdy": how the sample means 01/02/2026.
             coders: One, to compare with the model; or several, to compare with each other.
         """
-        names = [coders] if isinstance(coders, str) else coders
+        names, hints = _names(coders), TableHints(wearer, date_order)
         with self._workspace.reading() as store:
             chosen = field_called(store, field)
-            coded = coded_sample(
-                store, _path(sample), chosen, TableHints(wearer, date_order), names
-            )
+            coded = coded_sample(store, _path(sample), chosen, hints, names)
             between = between_coders(coded)
             if len(names) < 2:
                 return replace(with_the_model(store, chosen, coded), between_coders=between)
@@ -168,10 +166,7 @@ class Codes(Answering):
             coders: Learn from the answers of these alone.
             apply: Whether to relabel the study with what was learnt.
         """
-        names, hints = (
-            [coders] if isinstance(coders, str) else coders,
-            TableHints(wearer, date_order),
-        )
+        names, hints = _names(coders), TableHints(wearer, date_order)
         with self._workspace.editing() if apply else self._workspace.reading() as store:
             if store.state.is_erased or not store.photos.any_file():
                 raise InputError("A classifier needs photos, with embeddings that are not erased.")
@@ -183,6 +178,10 @@ class Codes(Answering):
                 if store.state.draw_rates:  # A later draw owes nothing to what was learnt.
                     cross_fit(store, chosen, lessons(coded))
             return fitted
+
+
+def _names(coders: str | Sequence[str]) -> Sequence[str]:
+    return [coders] if isinstance(coders, str) else coders
 
 
 def _path(sample: str | Path | None) -> Path | None:
