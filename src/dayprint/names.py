@@ -45,7 +45,8 @@ def offer_names(people: pl.DataFrame, typed: str) -> str:
 
 
 def _listed(people: Sequence[tuple[str, str | None]], between: str) -> str:
-    who = sorted(one if name in (one, None) else f"{name} ({one})" for one, name in people)
+    by_id = sorted(people, key=lambda person: person[0])
+    who = [one if name in (one, None) else f"{name} ({one})" for one, name in by_id]
     more = [f"{len(who) - _MOST_NAMED:,} more"] if who[_MOST_NAMED:] else []
     return between.join([*who[:_MOST_NAMED], *more])
 

@@ -233,7 +233,7 @@ def test_bystanders_are_untouched_by_any_order_of_steps(company_to_copy, steps):
 def test_part_of_a_name_is_refused_with_the_names_that_fit(company):
     company.people.name("P001", "Zoë Müller")
     company.people.name("P002", "Zoe Adams")
-    offer = r"Did you mean Zoe Adams \(P002\) or Zoë Müller \(P001\)\?"
+    offer = r"Did you mean Zoë Müller \(P001\) or Zoe Adams \(P002\)\?"
     with pytest.raises(InputError, match=offer):
         company.forget(person="Zoë", interactions=True)
     with pytest.raises(InputError, match=offer):
