@@ -205,10 +205,14 @@ class Study:
         """Whether the tables are up to date already, so that `table` need not wait."""
         return self._workspace.is_analysed(wearer)
 
-    def wearers(self) -> pl.DataFrame:
-        """A row for each wearer, with their counts, and how many photos are `held` for review."""
+    def wearers(self, *, wait: bool = True) -> pl.DataFrame:
+        """A row for each wearer, with their counts, and how many photos are `held` for review.
+
+        Args:
+            wait: As for `table`.
+        """
         with self._workspace.reading() as store:
-            return overview(store, self.table)
+            return overview(store, lambda name: self.table(name, wait=wait))
 
     def provenance(self) -> dict[str, Any]:
         """The contents of `provenance.json`: versions, models, settings, clocks and deletions."""
@@ -386,7 +390,6 @@ class Study:
                 require_people(store)
             gone = forgetting.forget(store, store.wearers.one(wearer), request, dry_run=dry_run)
             if not dry_run:
-                self._search.clear()
                 self._workspace.follow(store)
             return gone
 
@@ -410,7 +413,6 @@ class Study:
         with self._workspace.editing() as store:
             require_people(store)
             store.deletions.erase_pictures()
-            self._search.clear()
 
     def export(self, out: str | Path, *, thumbnails: bool = False) -> dict[str, str]:
         """Write a report and tables that can be shared, and give each wearer's pseudonym.

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 
 from dayprint.simulation.camera import Camera, photograph
+from dayprint.timeline import MINUTES_A_DAY
 
 FIRST_DAY = datetime(2026, 3, 2)  # A Monday.
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 
-# These are invented, not measured.
-_COMPANY_CHANCE = 2 / 3
+_COMPANY_CHANCE = 2 / 3  # Invented, not measured.
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,8 @@ def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[obje
     plan = np.full(off, -1)
     for number, habit in enumerate(habits):
         if day % 7 in habit.weekdays and rng.random() < habit.chance:
-            start = habit.start * 60 + rng.normal(0, habit.jitter or life.jitter)
+            jitter = life.jitter if habit.jitter is None else habit.jitter
+            start = habit.start * 60 + rng.normal(0, jitter)
             length = (habit.end - habit.start) * 60
             length += rng.normal(0, min(life.jitter, length / 6))
             plan[max(round(start), 0) : max(round(start + length), 0)] = number
@@ -95,7 +96,7 @@ def _live(life: Life, day: int, rng: np.random.Generator) -> Iterator[tuple[obje
         else:
             situation = habits[number].situation
             people = [name for name in habits[number].company if rng.random() < _COMPANY_CHANCE]
-        start = (day * 1440 + minute) * 60
+        start = (day * MINUTES_A_DAY + minute) * 60
         truth = None if number < 0 or day in life.days_off else number
         labels = situation.scene, situation.activity, list(situation.objects)
         yield start, start + length * 60, truth, people, *labels

@@ -4,26 +4,31 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from dayprint.fields import ACTIVITY, PLACE, SCENE
+from dayprint.fields import ACTIVITY, PLACE
 from dayprint.social.identity.decisions import People
 from dayprint.social.settings import SocialSettings
-from dayprint.social.together.company import IS_CLEAR, IS_NEAR, judge_counted, judge_people
 from dayprint.social.together.interactions import (
     company_spells,
     find_interactions,
     lasts,
     number_runs,
 )
-from dayprint.social.together.occasions import WHEN, read_occasions
+from dayprint.social.together.occasions import UNREAD, WHEN, read_occasions
 from dayprint.social.together.presence import find_presence
 from dayprint.social.together.sittings import find_shared_spells
+from dayprint.social.together.statuses import IS_CLEAR, IS_NEAR, judge_counted, judge_people
 
 _PHOTO = ("id", *WHEN, PLACE.name, ACTIVITY.name)
 _OCCASION = ("occasion", "event", "is_public", "believes_faces")
 _IS_RULED_OUT = pl.col("status").is_in(["picture", "mirror"]) | (
     pl.col("decided") & (pl.col("status") != "company")
 )
-_OPTIONAL = {"people": pl.lit(None, pl.List(pl.String)), "pattern": pl.lit(None, pl.Int64)}
+_OPTIONAL = {
+    **UNREAD,
+    "people": pl.lit(None, pl.List(pl.String)),
+    "pattern": pl.lit(None, pl.Int64),
+    "read_pending": pl.lit(False),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class Company:
     judged: pl.DataFrame
     interactions: pl.DataFrame
     spells: pl.DataFrame
+    """Like the `interactions`, not yet cut at forgotten time."""
     guessed: pl.Series
     """The ids of photos that are not `known`, and seem to be in company. No measure has them."""
 
@@ -48,14 +54,17 @@ def find_company(
     """The arguments are `describe_social`'s."""
     missing = {name: nulls for name, nulls in _OPTIONAL.items() if name not in photos}
     tells_who = pl.col("faces").is_not_null() | pl.col("people").is_not_null()
-    photos = photos.with_columns(**missing).with_columns(known=pl.col("usable") & tells_who)
+    uses_events = settings.grouping == "tracks"  # The paper's rule asks nothing but faces.
+    # Until its event is read, a photo without a face does not show that nobody was there.
+    is_open = pl.col("read_pending") & pl.col("faces").eq_missing(0) & uses_events
+    photos = photos.with_columns(**missing)
+    photos = photos.with_columns(known=pl.col("usable") & tells_who & ~is_open)
     known = photos.filter("known")
-    # The paper's rule asks nothing but faces.
-    read = read_occasions(photos if settings.grouping == "tracks" else photos.filter(~tells_who))
+    read = read_occasions(photos if uses_events else photos.filter(~tells_who))
 
     sightings, judged = _from_labels(known)
     companions, counted = sightings, sightings.clear()
-    face = ruled_out = photos["id"].clear()
+    believed = ruled_out = photos["id"].clear()
     if faces is not None:
         faces = _with_people(faces, people)
         seen = _seen(known, faces, read)
@@ -73,11 +82,11 @@ def find_company(
             companions = _of_companions(sightings, judged, read)
             no_company = grouped.join(judged.filter(_IS_RULED_OUT), "person", "semi")
         ruled_out = no_company.filter(IS_NEAR)["id"]
-        face = seen.join(no_company, "face", "anti").filter(IS_CLEAR, "believes_faces")["id"]
+        believed = seen.join(no_company, "face", "anti").filter(IS_CLEAR, "believes_faces")["id"]
 
     companions = _with_whether_met(companions, settings)
     shown = {
-        "face": face,
+        "face": believed,
         "ruled_out": ruled_out,
         "companion": companions["id"],
         "met": companions.filter("met")["id"],
@@ -98,7 +107,7 @@ def find_company(
 def _seen(known: pl.DataFrame, faces: pl.DataFrame, read: pl.DataFrame) -> pl.DataFrame:
     """A row of the timeline for each face."""
     return (
-        known.select(*_PHOTO, SCENE.name)
+        known.select(*_PHOTO, "read_scene")
         .join(read.select("id", *_OCCASION), "id", "left")
         .join(faces.drop("time", "instant", "day"), left_on="id", right_on="photo_id")
         .sort("instant", "x", "y")

@@ -3,9 +3,9 @@
 import polars as pl
 
 from dayprint.social.settings import SocialSettings
-from dayprint.social.together.company import FEWEST_SIGHTINGS
 from dayprint.social.together.interactions import minutes
 from dayprint.social.together.sittings import ROWS
+from dayprint.social.together.statuses import FEWEST_SIGHTINGS
 
 LONGEST_UNSEEN = 4
 """At one table or on one journey, in multiples of `gap_minutes`."""
@@ -73,7 +73,7 @@ def _between(present: pl.DataFrame, photos: pl.DataFrame, longest: float) -> pl.
         .sort("person", "row")
         .with_columns(first=pl.col("row").shift(), last="row")
         .filter(
-            same("person") & same("run"),
+            same("person") & same("wearing"),
             pl.col("row").diff() > 1,
             minutes(pl.col("instant").diff()) <= longest,
             one_table | (only_travel & ~came_back),

@@ -4,16 +4,16 @@ from datetime import timedelta
 
 import polars as pl
 
-from dayprint.fields import SCENE
 from dayprint.social.settings import SocialSettings
 from dayprint.social.together import occasions
-from dayprint.social.together.company import FEWEST_SIGHTINGS
 from dayprint.social.together.interactions import minutes
+from dayprint.social.together.statuses import FEWEST_SIGHTINGS
 
 NEARBY = timedelta(minutes=5)
 LEAST_SHARE = 0.2
 """Of the photos `NEARBY`. Rarer signs are of a waiter, a passer-by or the wearer's own hands."""
 ROWS = pl.int_ranges("first", pl.col("last") + 1, dtype=pl.UInt32)
+"""Each `row` from a span's `first` to its `last`."""
 
 
 def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.DataFrame:
@@ -22,7 +22,7 @@ def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.Dat
     `photos` also say whether each shows a `face` that is believed, one that is `ruled_out`, a
     `companion`, and one who is `met`, in that their sightings alone make an interaction.
     """
-    in_mirror = pl.col(SCENE.name).is_in(occasions.MIRROR_SCENES).fill_null(False)
+    in_mirror = occasions.IN_A_MIRROR_SCENE.fill_null(False)
     could_be = ~pl.col("ruled_out") & ~in_mirror
     is_sure = pl.col("person_near") >= occasions.SURE
     seated = (
@@ -40,7 +40,7 @@ def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.Dat
         seated.filter(pl.col("sign") | _is_within_patience(settings.gap_minutes))
         .group_by(spell=begins_spell.fill_null(True).cum_sum(), maintain_order=True)
         .agg(
-            pl.first("run"),
+            pl.first("wearing"),
             first=pl.min("row"),
             last=pl.max("row"),
             begins=pl.min("instant"),
@@ -56,17 +56,17 @@ def find_shared_spells(photos: pl.DataFrame, settings: SocialSettings) -> pl.Dat
 
 def _widened(spells: pl.DataFrame, sure: pl.DataFrame, margin: timedelta) -> pl.DataFrame:
     """People meet and part on their feet, and an event's edge may be read a little off."""
-    sure = sure.select("run", "instant", "row")
+    sure = sure.select("wearing", "instant", "row")
     earliest = spells.with_columns(pl.col("begins") - margin).join_asof(
         sure,
         left_on="begins",
         right_on="instant",
-        by="run",
+        by="wearing",
         strategy="forward",
         check_sortedness=False,
     )
     latest = spells.with_columns(pl.col("ends") + margin).join_asof(
-        sure, left_on="ends", right_on="instant", by="run", check_sortedness=False
+        sure, left_on="ends", right_on="instant", by="wearing", check_sortedness=False
     )
     return spells.with_columns(
         first=pl.min_horizontal("first", earliest["row"]),
