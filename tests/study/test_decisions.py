@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from stored_company import SEEN, add_day, everyone, faces_of
 
 from dayprint import InputError, Study
-from dayprint.edits.typed_names import NameFinder
+from dayprint.name_finder import NameFinder
 from dayprint.store import Which, open_store
 
 
@@ -172,6 +172,8 @@ def test_a_reworded_code_keeps_its_coarse_label_and_what_stays_is_named(tmp_path
         ("Ann", "Annual planning", "Annual planning"),
         ("Ann", "tea_with_ann", "tea_with_someone"),
         ("Ann", "Ann and Ann Smith", "someone and Ann Smith"),
+        ("Ánn Smith", "Ánn Smith and Ann Smith", "someone and Ann Smith"),
+        ("Zoë", "tea with Zoe", "tea with someone"),
         ("A", "a walk with A", "a walk with someone"),
         ("Coffee Lady", "Coffee break", "Coffee break"),
         ("the neighbour", "The neighbour on the bus", "someone on the bus"),
@@ -226,3 +228,33 @@ def test_bystanders_are_untouched_by_any_order_of_steps(company_to_copy, steps):
                 ("P002", "Bob", "company", len(SEEN["bob"]) * days),
             ]
         assert [(one[0], one[3]) for one in everyone(study)[2:]] == [("P003", 23)]
+
+
+def test_part_of_a_name_is_refused_with_the_names_that_fit(company):
+    company.people.name("P001", "Zoë Müller")
+    company.people.name("P002", "Zoe Adams")
+    offer = r"Did you mean Zoë Müller \(P001\) or Zoe Adams \(P002\)\?"
+    with pytest.raises(InputError, match=offer):
+        company.forget(person="Zoë", interactions=True)
+    with pytest.raises(InputError, match=offer):
+        company.people.mark("Zoë", "passer-by")
+    said = dayprint("people", "faces", "muller", "--study", company.folder, status=2)
+    assert "Did you mean Zoë Müller (P001)?" in said
+
+
+@pytest.mark.parametrize(
+    ("interactions", "said", "left"),
+    [
+        (False, "“Coffee with Zoë” becomes “Coffee with someone”.", ["Coffee with someone"]),
+        (True, "The pattern name “Coffee with Zoë” is deleted, with all that it was given to.", []),
+    ],
+)
+def test_what_is_said_of_a_pattern_s_name_is_what_becomes_of_it(company, interactions, said, left):
+    company.people.name("P001", "Zoë")
+    with open_store(company.folder, write=True) as store:
+        ids = store.photos.read(store.wearers.one(None), Which.ALL, "id")["id"]
+        store.labels.name_pattern(ids[:8], "Coffee with Zoë")  # Two of these lack her face.
+    asked = {"person": "Zoë", "interactions": interactions}
+    assert company.forget(**asked, dry_run=True).about_names() == [said]
+    company.forget(**asked)
+    assert company.table("pattern_names")["name"].to_list() == left

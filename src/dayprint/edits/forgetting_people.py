@@ -7,9 +7,12 @@ import polars as pl
 from dayprint import social, sources
 from dayprint.edits.people import find_person
 from dayprint.edits.people_history import called
-from dayprint.edits.typed_names import NameFinder, Rewording, plan_rewording
+from dayprint.edits.selection import with_their_codes
+from dayprint.edits.typed_names import Rewording, plan_rewording
 from dayprint.errors import InputError
 from dayprint.fields import PEOPLE
+from dayprint.name_finder import NameFinder
+from dayprint.names import offer_names
 from dayprint.progress import Progress
 from dayprint.stages.analyse import locations, read_table, refresh
 from dayprint.stages.ingest.mentions import marks_of_person
@@ -49,12 +52,6 @@ class ForgottenPerson:
             f"{counted(self.with_interactions, 'photo')}."
         )
 
-    def about_names(self) -> list[str]:
-        said = [f"“{old}” becomes “{new}”." for old, new in self.reworded.items()]
-        if self.still_named_in:
-            said.append(f"Their name stays in: {'; '.join(self.still_named_in)}.")
-        return said
-
 
 @dataclass(frozen=True)
 class Traces:
@@ -88,10 +85,7 @@ def trace_person(
     now = social.Replay(faces, decisions.values())
     listed = store.photos.read(wearer, Which.TABLE_ROWS, "id", labels=[PEOPLE])
     listed = listed.explode(PEOPLE.name).drop_nulls()
-    who = _who_is(typed, now, set(listed[PEOPLE.name].unique()))
-    if not (who.person or who.symbols):
-        fault = f"{wearer.name} has nobody with the id or the name {typed!r}."
-        raise InputError(f"{fault} See `dayprint people`.", plain=fault)
+    who = _who_is(wearer, typed, now, set(listed[PEOPLE.name].unique()))
 
     seen = whole = listed.filter(pl.col(PEOPLE.name).is_in(who.symbols))["id"]
     if who.person:
@@ -102,7 +96,10 @@ def trace_person(
     ever = {_name_in(one) for one in decisions.values() if now.heir(one.person) == who.person}
     names = [name for name in {*(ever - who.others), who.name, *who.symbols} if name]
     finder = NameFinder(names, who.others)
-    rewording = plan_rewording(store, wearer, finder, seen)
+    ids = whole if interactions else seen
+    going = photos.with_columns(chosen=pl.col("id").is_in(ids.implode()))
+    going = with_their_codes(store, wearer, going, whole_entries=True).filter("chosen")
+    rewording = plan_rewording(store, wearer, finder, going["id"])
     codes = [label for labels in store.state.declared_labels.values() for label in labels]
     codes += [code for field in store.state.fields if field.coarsens for code in field.lookup]
     codes += [value for spans in wearer.design.values() for *_, value in spans]
@@ -112,10 +109,10 @@ def trace_person(
         seen=int(shown.is_in(seen.implode()).sum()),
         with_interactions=int(shown.is_in(whole.implode()).sum()),
         reworded=rewording.texts,
-        still_named_in=sorted(filter(NameFinder(names, ()).finds, {*who.others, *codes})),
+        still_named_in=sorted(filter(NameFinder(names).finds, {*who.others, *codes})),
     )
     left = _without_old_names(decisions, finder, who.others)
-    return Traces(summary, whole if interactions else seen, who.symbols, rewording, left)
+    return Traces(summary, ids, who.symbols, rewording, left)
 
 
 @dataclass(frozen=True)
@@ -127,7 +124,7 @@ class _Who:
     """The names and symbols of everyone else."""
 
 
-def _who_is(typed: str, now: social.Replay, symbols: set[str]) -> _Who:
+def _who_is(wearer: Wearer, typed: str, now: social.Replay, symbols: set[str]) -> _Who:
     """A table that lists a person's name means them, unless someone else has that name too."""
     names = {one: now.names.get(one) for one, faces in now.members.items() if faces}
     schema = {"person": pl.String, "name": pl.String}
@@ -137,6 +134,11 @@ def _who_is(typed: str, now: social.Replay, symbols: set[str]) -> _Who:
     meant = {sources.label_key(one) for one in (typed, person, name) if one}
     meant -= {sources.label_key(one) for one in others} if person else set()
     theirs = sorted(symbol for symbol in symbols if sources.label_key(symbol) in meant)
+    if not (person or theirs):
+        everyone = [*names.items(), *((symbol, None) for symbol in symbols)]
+        fault = f"{wearer.name} has nobody with the id or the name {typed!r}."
+        fault += offer_names(pl.DataFrame(everyone, schema, orient="row"), typed)
+        raise InputError(f"{fault} See `dayprint people`.", plain=fault)
     return _Who(person, name, theirs, others | symbols.difference(theirs))
 
 

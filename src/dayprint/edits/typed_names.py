@@ -1,59 +1,14 @@
 """Take a forgotten person's name out of what users typed: patterns' names, labels, answers."""
 
-import re
-import unicodedata
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import polars as pl
 
 from dayprint import fields
 from dayprint.fields import Field, Fields
+from dayprint.name_finder import NameFinder
 from dayprint.stages.read.meanings import coarse_labels
 from dayprint.store import Store, Wearer, Which
-from dayprint.text import folded
-
-IN_THEIR_PLACE = "someone"
-_SHORTEST_WORD = 3
-"""A shorter name counts only as it was spelt, or someone called A would be in “a walk”."""
-_LETTER = r"[^\W_]"
-
-
-class NameFinder:
-    """Finds a person's `names` in text, but not within the names of `others`."""
-
-    def __init__(self, names: Collection[str], others: Collection[str]) -> None:
-        self.names = names
-        theirs = {folded(name) for name in names}
-        others = [name for name in others if folded(name) not in theirs]
-        shared = {word for name in others for word in name.split()}
-        parts = {word for name in names for word in name.split() if word.istitle()} - shared
-        ways = [_whole(name) for name in sorted([*names, *others], key=len, reverse=True)]
-        # At the start of a text, a capital does not show that a word is a name.
-        ways += [rf"(?:(?<=.){_whole(one, '')}|{_whole(one, '')}(?=['’]s|$))" for one in parts]
-        self._pattern = re.compile("|".join(ways) if names else "(?!)")
-        self._others = {folded(name) for name in others}
-
-    def without_them(self, text: str) -> str:
-        def replacement(found: re.Match[str]) -> str:
-            is_anothers = folded(found[0].replace("_", " ")) in self._others
-            return found[0] if is_anothers else IN_THEIR_PLACE
-
-        composed = unicodedata.normalize("NFC", text)
-        replaced = self._pattern.sub(replacement, composed)
-        return text if replaced == composed else replaced
-
-    def finds(self, text: str | None) -> bool:
-        return text is not None and self.without_them(text) != text
-
-
-def _whole(name: str, flags: str = "i") -> str:
-    """As a word of its own, unless its script is written without spaces and capitals."""
-    name = unicodedata.normalize("NFC", name)
-    words = "[ _]".join(map(re.escape, name.replace("_", " ").split() or [name]))
-    found = f"(?{flags if len(name) >= _SHORTEST_WORD else ''}:{words})"
-    is_unspaced = unicodedata.east_asian_width(name[0]) == "W"
-    return found if is_unspaced else f"(?<!{_LETTER}){found}(?!{_LETTER})"
 
 
 @dataclass(frozen=True)
@@ -65,6 +20,7 @@ class Rewording:
     _labels: list[pl.DataFrame]
     _to_undo: list[pl.DataFrame]
     _answers: pl.DataFrame
+    _labels_used: dict[str, list[str]]
 
     def carry_out(self, store: Store) -> None:
         store.labels.reword_pattern_names(self._patterns)
@@ -77,10 +33,7 @@ class Rewording:
         store.answers.save(self._answers)
         for field in (one for one in store.state.fields if one.coarsens):
             store.schemes.extend_dictionary(field.name, self._coarse_labels(field))
-        store.state.labels_used = {
-            whose: [label for label in used if label not in self.texts]
-            for whose, used in store.state.labels_used.items()
-        }
+        store.state.labels_used = self._labels_used
 
     def _coarse_labels(self, field: Field) -> dict[str, str]:
         """A reworded code keeps its label in the field's dictionary, and so its minutes."""
@@ -116,6 +69,10 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
     declared = [label for labels in store.state.declared_labels.values() for label in labels]
     answers = store.answers.of(wearer).filter(~pl.col("label").is_in(declared))
     ours = tuple(label for one in all_fields for label in one.known)
+    labels_used = {
+        whose: [label for label in used if label in ours or not finder.finds(label)]
+        for whose, used in store.state.labels_used.items()
+    }
     return Rewording(
         texts,
         reworded(store.labels.pattern_names(wearer), Field("name", "names", "Of a pattern.")),
@@ -123,6 +80,7 @@ def plan_rewording(store: Store, wearer: Wearer, finder: NameFinder, going: pl.S
         [reworded(labels, one) for one in given],
         [reworded(to_undo, one, "undo_step") for one in all_fields],
         reworded(answers, Field("label", "labels", "A coder's.", known=ours), "field", "coder"),
+        labels_used,
     )
 
 

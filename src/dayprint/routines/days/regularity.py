@@ -3,6 +3,8 @@
 The thresholds were set by judgement. No benchmark scores them.
 """
 
+import re
+from collections.abc import Mapping
 from datetime import date
 
 import numpy as np
@@ -118,7 +120,13 @@ def _explain(names: pl.Series, hours: Floats, usual: Floats) -> str:
     for word, sign, order in (("more", 1, most_first), ("less", -1, most_first[::-1])):
         for label in order[:_LABELS_NAMED]:
             if sign * excess[label] >= _LEAST_HOURS_NAMED:
-                amounts = f"{hours[label]:.1f} h, usually {abs(usual[label]):.1f}"
+                amounts = f"{hours[label]:.1f} h, usually {abs(usual[label]):.1f} in those hours"
                 parts.append(f"{word} {in_words(names[label])} ({amounts})")
     text = "; ".join(parts) or "the usual amounts, but at other times or in other surroundings"
     return f"{capitalised(text)}."
+
+
+def with_other_labels(explanation: str, labels: Mapping[str, str]) -> str:
+    """An `unusual_because` in which each of these labels has its new wording."""
+    named = r"(?is)(?<=more |less ).+?(?= \(\d+\.\d h, usually )"
+    return re.sub(named, lambda found: labels.get(found[0], found[0]), explanation)
