@@ -11,7 +11,7 @@ from photo_days import write_photos
 
 from dayprint import DayprintError, Study
 from dayprint.report import page
-from dayprint.stages.analyse import workers
+from dayprint.stages import cores
 from dayprint.stages.publish import pieces
 from dayprint.store import Store, open_store
 from dayprint.vision.weights import ModelFiles, RefusedError
@@ -199,7 +199,7 @@ def test_processes_give_the_files_that_threads_do(tmp_path, monkeypatch):
     by_threads = published(study)
     shutil.rmtree(study.folder / "cache")
     (study.folder / "report.html").unlink()
-    monkeypatch.setattr(workers, "FEWEST_FOR_PROCESSES", 3)
+    monkeypatch.setattr(cores, "FEWEST_FOR_PROCESSES", 3)
     monkeypatch.setattr(Store, "side_by_side", None)
     study.publish()
     assert published(study) == by_threads

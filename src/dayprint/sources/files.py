@@ -144,7 +144,7 @@ _IS_PHOTO = _SUFFIX.is_in(PHOTO_SUFFIXES)
 
 def _any_path_has(files: pl.DataFrame, pattern: str) -> bool:
     """Far quicker than taking the paths apart, which most folders never need."""
-    return bool(files.select(_PATH.str.contains(pattern).any()).item())
+    return bool(files.select(pl.col("file").str.contains(f"(?i){pattern}").any()).item())
 
 
 def _without_thumbnails(files: pl.DataFrame) -> pl.DataFrame:

@@ -78,7 +78,7 @@ def summarise(
     is_read, skipped = table("photos", columns=["read_by_model"]).to_series(), table("skipped")
     if is_read.is_empty() and skipped.height:
         raise InputError(f"No photo can be used: {skipped['reason'].mode().min()!s}.")
-    missing, notes = _missing(store)
+    missing, notes = _missing(store, imported)
     notes += _better_faces(store, models)
     notes += _left_unread(store, is_read)
     notes += about_lost_names(table("pattern_names"))
@@ -103,7 +103,7 @@ def summarise(
 
 def describe_import(store: Store, imported: Imported, progress: Progress) -> Preview:
     wearers = store.wearers.all() or [Wearer("")]
-    missing, notes = _missing(store)
+    missing, notes = _missing(store, imported)
     for note in imported.notes + notes:
         progress.note(note)
     tasks = _waiting_tasks(store)
@@ -159,10 +159,12 @@ def _waiting_tasks(store: Store) -> Counter[str]:
     return Counter(job.task for _, job in jobs if is_in_place(job.path, job.size))
 
 
-def _missing(store: Store) -> tuple[int, list[str]]:
+def _missing(store: Store, imported: Imported) -> tuple[int, list[str]]:
     if store.state.is_erased:
         return 0, []
-    counts = [(wearer, len(missing_photos(store, wearer))) for wearer in store.wearers.all()]
+    wearers = [one for one in store.wearers.all() if one.id not in imported.in_place]
+    with store.side_by_side(missing_photos, wearers) as missing:
+        counts = list(zip(wearers, map(len, missing), strict=True))
     notes = [about_missing(wearer, count) for wearer, count in counts if count]
     return sum(count for _, count in counts), notes
 

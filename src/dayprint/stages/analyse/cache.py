@@ -18,7 +18,7 @@ from dayprint.stages.analyse.analysis import analyse_days, analyse_decisions
 from dayprint.stages.analyse.cohort import COHORT_TABLES, cohort_tables
 from dayprint.stages.analyse.meals import seen_in, with_meals_named
 from dayprint.stages.analyse.tables import declared_tables
-from dayprint.stages.analyse.workers import on_all_cores
+from dayprint.stages.cores import on_all_cores
 from dayprint.stages.read import read_timeline
 from dayprint.store import Results, Store, Wearer
 from dayprint.store import folder as files

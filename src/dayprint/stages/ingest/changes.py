@@ -34,6 +34,8 @@ class Changes:
     adopted: pl.DataFrame = field(default_factory=_no_rows)
     """The `id` of those that come to this source from another."""
     notes: list[str] = field(default_factory=list)
+    has_every_file: bool = False
+    """Whether all of the wearer's photos were just seen in their place."""
 
 
 def apply(store: Store, wearer: Wearer, changes: Changes) -> None:

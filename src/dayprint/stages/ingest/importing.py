@@ -6,6 +6,7 @@ from pathlib import Path
 from dayprint import sources
 from dayprint.errors import InputError
 from dayprint.progress import Progress
+from dayprint.stages.cores import in_processes
 from dayprint.stages.ingest import whose
 from dayprint.stages.ingest.folders.changes import folder_changes
 from dayprint.stages.ingest.odd_clocks import doubt_clock
@@ -50,9 +51,11 @@ def change_wearers(store: Store, options: SourceOptions) -> Imported:
 def _add_folder(store: Store, folder: Path, options: SourceOptions, progress: Progress) -> Imported:
     if store.state.is_erased:
         raise InputError("This study's pictures were erased, so it takes no more photos.")
-    part = partial(folder_changes, hints=options.hints, progress=progress)
-    if not options.cohort:
-        return add_parts(store, {None: partial(part, folder=folder)}, options)
-    folders = sources.wearer_folders(folder)
-    names = whose.chosen_names(list(folders), options)
-    return add_parts(store, {name: partial(part, folder=folders[name]) for name in names}, options)
+    folders: dict[str | None, Path] = {None: folder}
+    if options.cohort:
+        found = sources.wearer_folders(folder)
+        folders = {name: found[name] for name in whose.chosen_names(list(found), options)}
+    with in_processes(sources.find_files, list(folders.values())) as listings:
+        part = partial(folder_changes, listings=listings, hints=options.hints, progress=progress)
+        parts = {name: partial(part, folder=path) for name, path in folders.items()}
+        return add_parts(store, parts, options)

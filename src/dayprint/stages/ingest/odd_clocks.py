@@ -34,7 +34,7 @@ def set_aside_by_time(store: Store, wearer: Wearer) -> None:
 
 def doubt_clock(store: Store, wearer: Wearer) -> list[str]:
     """A sentence on each sign that the clock was wrong for photos that are in the study."""
-    photos = store.photos.read(wearer, Which.FILES_IN_STUDY, "key", "summer_shift", *CLOCK)
+    photos = store.photos.read(wearer, Which.FILES_IN_STUDY, "summer_shift", *CLOCK)
     doubts, photos = doubt_stored_times(photos, wearer), wearer.timed(photos)
     crowded = photos.filter(pl.len().over(pl.col("time").dt.truncate("1s")) > MOST_IN_A_SECOND)
     if crowded.height:

@@ -25,11 +25,13 @@ class Imported:
     """Those left out because they were forgotten earlier."""
     notes: list[str] = field(default_factory=list)
     """What the user should know, once the import has gone through."""
+    in_place: set[int] = field(default_factory=set)
+    """The ids of wearers of whom no photo can be missing."""
 
 
 def add_parts(store: Store, parts: Mapping[str | None, Part], options: SourceOptions) -> Imported:
     """`parts` go by the wearer whom the source names, or by None if it names nobody."""
-    imported, faults = Imported(), []
+    imported, faults, unchanged = Imported(), [], store.wearers.all()
     for named, part in parts.items():
         name = named or whose.given_name(options)
         before = whose.wearer_called(store, name, options)
@@ -48,10 +50,12 @@ def add_parts(store: Store, parts: Mapping[str | None, Part], options: SourceOpt
                 continue
         imported.added += changes.new.height
         imported.notes += changes.notes
+        imported.in_place |= {wearer.id} if changes.has_every_file else set()
         imported.notes += doubt_clock(store, wearer) if "file" in changes.new else []
     if len(faults) == len(parts):
         raise InputError(faults[0])
-    whose.refuse_shared_photos(store)
+    if store.wearers.all() != unchanged:
+        whose.refuse_shared_photos(store)
     return replace(imported, notes=imported.notes + faults)
 
 

@@ -1,6 +1,7 @@
 """What a folder of photos changes for one wearer."""
 
 import datetime as dt
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,16 +28,21 @@ def folder_changes(
     judge: Judge,
     *,
     folder: Path,
+    listings: Iterator[pl.DataFrame],
     hints: sources.Hints,
     progress: Progress,
 ) -> Changes:
+    """The next of the `listings` is this folder's, from `sources.find_files`."""
+    files = _files_in(store, wearer, folder, listings)
     path, earlier = str(folder), {one.id: one for one in store.sources.of(wearer)}
     here = [one.id for one in earlier.values() if one.path == path]
+    may_be_as_stored = len(here) == 1 and not (hints.date or hints.video_start)
+    if may_be_as_stored and (nothing := _no_changes(store, wearer, earlier[here[0]], files)):
+        return nothing
+
     stored = store.photos.read(wearer, Which.FILES, *_STORED)
     stored = stored.with_columns(is_here=pl.col("source").is_in(here))
-    card = read_card(
-        store, wearer, stored, _files_in(store, wearer, folder), folder, hints, progress
-    )
+    card = read_card(store, wearer, stored, files, folder, hints, progress)
 
     likest, agreement = _most_alike(stored, card)
     if agreement >= HALF and card.new.is_empty() and card.namesakes.is_empty():
@@ -75,13 +81,28 @@ def folder_changes(
     return changes
 
 
-def _files_in(store: Store, wearer: Wearer, folder: Path) -> pl.DataFrame:
+def _files_in(
+    store: Store, wearer: Wearer, folder: Path, listings: Iterator[pl.DataFrame]
+) -> pl.DataFrame:
     try:
-        return sources.find_files(folder)
+        return next(listings)
     except InputError as error:
         if folder.is_dir() and (missing := len(missing_photos(store, wearer))):
             raise InputError(f"{error} {about_missing(wearer, missing)}") from None
         raise
+
+
+def _no_changes(store: Store, wearer: Wearer, card: Source, files: pl.DataFrame) -> Changes | None:
+    """If the `files` are all of the wearer's, untouched, as in most folders of a cohort."""
+    stored = store.photos.read(wearer, Which.FILES, "source", "key", *files.columns)
+    if (
+        not stored.drop("key")
+        .sort("file")
+        .equals(files.select(pl.lit(card.id).alias("source"), "*"))
+    ):
+        return None
+    skipped, gone = store.sources.skipped(wearer).clear(), pl.Series("id", dtype=pl.Int64)
+    return Changes(card, stored.clear(), stored["key"], gone, skipped, 0, has_every_file=True)
 
 
 def _changes(

@@ -88,6 +88,7 @@ def doubt_stored_times(stored: pl.DataFrame, wearer: Wearer) -> list[str]:
     """A note if the zone, the kind of clock or an earlier card came too late to move them."""
     if wearer.clock.zone is None or wearer.clock.kind != "fixed":
         return []
+    stored = stored.with_columns(key=None)
     photos = _as_a_fixed_clock(_bare_times(stored, wearer, is_new=False), wearer.clock.zone)
     wrong = photos.filter(pl.col("needs") != _SHIFT)
     if wrong.is_empty():

@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -26,28 +26,38 @@ _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 @contextmanager
-def on_all_cores(
-    store: Store, read: Callable[[Store, T], R], items: Sequence[T]
-) -> Iterator[Iterator[R]]:
-    """Like `Store.side_by_side`. `read` must write nothing, since it can outlive a killed run."""
-    processes = min(pl.thread_pool_size(), _MOST_PROCESSES)
-    if len(items) < FEWEST_FOR_PROCESSES or processes < 2 or store.in_transaction:
-        with store.side_by_side(read, items) as results:
-            yield results
+def in_processes(work: Callable[[T], R], items: Sequence[T]) -> Iterator[Iterator[R]]:
+    """What `work` gives for each item, in order. It must write nothing: it can outlive a run."""
+    if not _is_worth_it(items):
+        yield map(work, items)
         return
 
     # Unlike multiprocessing, it does not run the user's script again in each process.
     import loky
 
     deaf_to_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    count = min(pl.thread_pool_size(), _MOST_PROCESSES)
     executor = loky.ProcessPoolExecutor(
-        processes, timeout=_IDLE_SECONDS, initializer=deaf_to_ctrl_c, env=_ONE_THREAD
+        count, timeout=_IDLE_SECONDS, initializer=deaf_to_ctrl_c, env=_ONE_THREAD
     )
     try:
-        with executor, closing(executor.map(partial(_apart, store.folder, read), items)) as results:
+        with executor, closing(executor.map(work, items)) as results:
             yield results
     except loky.BrokenProcessPool as error:
         raise OutOfMemoryError(f"Out of memory, it seems: a worker was ended. {WAY_OUT}") from error
+
+
+def on_all_cores(
+    store: Store, read: Callable[[Store, T], R], items: Sequence[T]
+) -> AbstractContextManager[Iterator[R]]:
+    """Like `Store.side_by_side`, but `in_processes` if there are many items."""
+    if store.in_transaction or not _is_worth_it(items):
+        return store.side_by_side(read, items)
+    return in_processes(partial(_apart, store.folder, read), items)
+
+
+def _is_worth_it(items: Sequence[object]) -> bool:
+    return len(items) >= FEWEST_FOR_PROCESSES and pl.thread_pool_size() > 1
 
 
 def _apart(folder: Path, read: Callable[[Store, T], R], item: T) -> R:
