@@ -130,6 +130,16 @@ def test_a_long_frame_is_the_plain_one(count):
         assert_frame_equal(database.long_frame(columns, "rows"), database.frame(columns, "rows"))
 
 
+def test_a_long_frame_keeps_fifteen_digits_of_a_float():
+    values = [0.0, 60.0, 0.1, 1 / 3, 1e-7, 1e22, None]
+    with closing(stores.Database(":memory:")) as database:
+        database.execute("CREATE TABLE rows (value REAL)")
+        database.insert("rows", pl.DataFrame({"value": values}))
+        read = database.long_frame({"value": pl.Float64}, "rows")["value"].to_list()
+    assert read[:3] == values[:3]
+    assert read == pytest.approx(values, rel=1e-14, abs=0)
+
+
 def test_embeddings_are_scored_as_they_are_read_one_by_one(folder):
     vectors = np.random.default_rng(0).standard_normal((2, 768)).astype(np.float16)
     vectors[:, ::3] = 0  # Bytes that would end a text.

@@ -1,6 +1,7 @@
 """One day's photos to the labels of their events."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -107,9 +108,13 @@ def _describe(state: int, fits: Floats, scenes: Floats) -> tuple[str, str, str, 
 def _best_scene(situation: Situation, support: Floats) -> str:
     if situation.activity in ONLY_SCENE:
         return ONLY_SCENE[situation.activity]
-    here = situation.setting, situation.place
-    possible = [(SETTING_OF[scene], PLACE_OF[scene]) == here for scene in SCENES]
+    possible = _scenes_at(situation.setting, situation.place)
     return SCENES[int(np.where(possible, support, -1).argmax())]
+
+
+@cache
+def _scenes_at(setting: str, place: str) -> NDArray[np.bool_]:
+    return np.array([(SETTING_OF[scene], PLACE_OF[scene]) == (setting, place) for scene in SCENES])
 
 
 def _own_columns(

@@ -8,13 +8,6 @@ from dayprint.store.state import State
 from dayprint.store.wearers import Wearer
 from dayprint.text import digest
 
-_DRAWABLE = {
-    "id": pl.Int64,
-    "first_round": pl.Int64,
-    "size": pl.Float64,
-    "round": pl.Int64,
-    "turn": pl.Float64,
-}
 _ANSWERS = {"id": pl.Int64, "field": pl.String, "coder": pl.String, "label": pl.String}
 _QUESTIONS = {
     "id": pl.Int64,
@@ -59,16 +52,17 @@ class Draws(Part):
 
     def drawable(self, wearer: Wearer) -> pl.DataFrame:
         """Each photo's `id`, `first_round` and `size`; and `round` and `turn`, if it was drawn."""
+        columns = {"id": pl.Int64, "first_round": pl.Int64, "size": pl.Float64}
         theirs = (
-            "(SELECT id, first_round, drawable.size, round, turn FROM photos "
-            "JOIN drawable ON drawable.photo = id LEFT JOIN draws ON draws.photo = id "
-            "WHERE wearer = ?)"
+            "(SELECT id, first_round, drawable.size FROM photos "
+            "JOIN drawable ON drawable.photo = id WHERE wearer = ?)"
         )
-        return self._db.long_frame(_DRAWABLE, theirs, wearer.id)
+        photos = self._db.long_frame(columns, theirs, wearer.id)
+        return photos.join(self.drawn(wearer), "id", "left", maintain_order="left")
 
     def drawn(self, wearer: Wearer) -> pl.DataFrame:
         """The `id`, `round` and `turn` of each of their photos that was drawn."""
-        columns = {name: _DRAWABLE[name] for name in ("id", "round", "turn")}
+        columns = {"id": pl.Int64, "round": pl.Int64, "turn": pl.Float64}
         theirs = "draws CROSS JOIN photos ON id = draws.photo WHERE wearer = ?"
         return self._db.frame(columns, theirs, wearer.id)
 

@@ -78,8 +78,8 @@ class Photos(Part):
         asked = {column: fields for column, fields in asked.items() if fields}
         columns = {name: COLUMNS[name] for name in names} | dict.fromkeys(asked, pl.String)
         theirs = f"photos WHERE wearer = ? AND {which.value}"
-        # Durations are compared with those of a table, to the last digit.
-        read = self._db.frame if pl.Float64 in columns.values() else self._db.long_frame
+        # A row's span is compared with that in its table, to the last digit.
+        read = self._db.frame if which is Which.TABLE_ROWS else self._db.long_frame
         photos = read(columns, theirs, wearer.id)
         for column, fields in asked.items():
             prefix = "corrected_" if column == "corrections" else ""

@@ -23,7 +23,7 @@ class Readings(Part):
             "(SELECT id, readings.* FROM photos JOIN readings ON readings.photo = id "
             "WHERE wearer = ?)"
         )
-        rows = self._db.frame(_COLUMNS | {"labels": pl.String}, theirs, wearer.id)
+        rows = self._db.long_frame(_COLUMNS | {"labels": pl.String}, theirs, wearer.id)
         return rows.drop("labels").hstack(decoded(rows["labels"], fields, ""))
 
     def drop(self, ids: pl.Series) -> None:

@@ -4,6 +4,7 @@ They are never cached with a wearer's results, so an answer makes nothing be ana
 """
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -26,8 +27,9 @@ def estimate_tables(store: Store, wearers: list[Wearer], places: list[Path]) -> 
     fields = [one for one in store.state.fields if one.name in in_sample]
     groups = list(_groups_of_days(store, places)) if fields else []
     for field in fields:
-        each = (_worn_photos(store, *one, field) for one in zip(wearers, places, strict=True))
-        photos, theirs = _with_answers(store, pl.concat(each), answers, field)
+        analysed = list(zip(wearers, places, strict=True))
+        with store.side_by_side(partial(_worn_photos, field=field), analysed) as each:
+            photos, theirs = _with_answers(store, pl.concat(each), answers, field)
         codes, kind = survey.verdicts(theirs), pl.lit(field.name)
         for by, group, days in groups:
             within = photos.join(days, ["wearer", "day"], "semi", maintain_order="left")
@@ -74,7 +76,8 @@ def study_spelling(in_study: pl.Series, given: pl.Series, field: str) -> dict[st
     return {label: preferred.get(shared, shared) for label, shared in common.items()}
 
 
-def _worn_photos(store: Store, wearer: Wearer, place: Path, field: Field) -> pl.DataFrame:
+def _worn_photos(store: Store, analysed: tuple[Wearer, Path], field: Field) -> pl.DataFrame:
+    wearer, place = analysed
     labels = [f"first_{name}" for name in (field.name, field.coarsens) if name]
     timeline = read_analysed_timeline(place, ["id", "day", "time", "seconds", *labels])
     return with_predictions(store, wearer, timeline.filter(pl.col("seconds") > 0), field)

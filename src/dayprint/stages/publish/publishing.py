@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dayprint.progress import Progress
 from dayprint.report import Figures, figure_files, render_report
+from dayprint.schema import Tables
 from dayprint.stages.analyse import (
     declared_tables,
     estimate_tables,
@@ -31,28 +32,9 @@ def publish(store: Store, progress: Progress) -> list[Path]:
     places = refresh(store, progress)
     if is_published(store):
         return places
-    wearers, fields = store.wearers.all(), store.state.fields
-    tables, record = read_tables(store, places), provenance(store)
-    basis = _basis(store, places)
-    tables |= estimate_tables(store, wearers, places)
-    # Writing the tables leaves Python free to draw the report.
-    with files.scratch(store.folder) as scratch, ThreadPoolExecutor(1) as aside:
-        (scratch / files.TABLES).mkdir()
-        write_json(record, scratch / files.TABLES / files.PROVENANCE)
-        written = [
-            aside.submit(
-                write_table, name, table, scratch / files.TABLES / f"{name}.csv", places, fields
-            )
-            for name, table in tables.items()
-        ]
-        picture = partial(_picture_of, store.folder)
-        figures = Figures(simulated=record["simulated"])
-        kept_in = {one.name: place for one, place in zip(wearers, places, strict=True)}
-        page = render_report(tables, record, thumbnail=picture, figures=figures, kept_in=kept_in)
-        (scratch / files.REPORT).write_text(page, "utf-8")
-        figures.write(scratch / files.FIGURES)
-        for one in written:
-            one.result()
+    basis = _basis(store, places)  # First, since an answer may come at any moment.
+    with files.scratch(store.folder) as scratch:
+        _write_files(store, places, scratch)
         outdated = [
             path
             for path in figure_files(store.folder / files.FIGURES)
@@ -75,6 +57,33 @@ def finish_deletions(store: Store) -> bool:
     """Remove every trace of what was deleted, if that is due, and say whether it was."""
     figures = figure_files(store.folder / files.FIGURES)
     return store.deletions.scrub(chain(_published_files(store), figures))
+
+
+def _write_files(store: Store, places: list[Path], folder: Path) -> None:
+    wearers, fields = store.wearers.all(), store.state.fields
+    tables, record = read_tables(store, places), provenance(store)
+    (folder / files.TABLES).mkdir()
+    write_json(record, folder / files.TABLES / files.PROVENANCE)
+
+    def write(tables: Tables) -> None:
+        for name, table in tables.items():
+            write_table(name, table, folder / files.TABLES / f"{name}.csv", places, fields)
+
+    with ThreadPoolExecutor(1) as aside:  # Writing leaves Python free for the rest.
+        written = aside.submit(write, tables)
+        estimates = estimate_tables(store, wearers, places)
+        write(estimates)
+        figures = Figures(simulated=record["simulated"])
+        page = render_report(
+            tables | estimates,
+            record,
+            thumbnail=partial(_picture_of, store.folder),
+            figures=figures,
+            kept_in={one.name: place for one, place in zip(wearers, places, strict=True)},
+        )
+        (folder / files.REPORT).write_text(page, "utf-8")
+        figures.write(folder / files.FIGURES)
+        written.result()
 
 
 def _basis(store: Store, places: list[Path]) -> list[str]:

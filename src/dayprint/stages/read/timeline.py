@@ -4,6 +4,7 @@ import polars as pl
 
 from dayprint.fields import ACTIVITY, PEOPLE, given
 from dayprint.reading import MEALS
+from dayprint.stages.cores import on_all_cores
 from dayprint.stages.read.corrected import in_one_spelling, with_corrections
 from dayprint.stages.read.events import current_readings, stored_readings, with_readings
 from dayprint.stages.read.meanings import with_dictionaries, without_unobserved
@@ -17,15 +18,18 @@ from dayprint.version import __version__
 def read_days(store: Store) -> None:
     """Store all that is read from embeddings, for each wearer whose photos have changed."""
     basis = _basis(store)
-    for wearer in store.wearers.all():
-        if wearer.read != basis:
+    stale = [wearer for wearer in store.wearers.all() if wearer.read != basis]
+    for wearer in stale:
+        store.photos.update(compare_neighbours(store, wearer))
+    pictured = [wearer for wearer in stale if store.photos.any(wearer, Which.SKETCHED)]
+    with on_all_cores(store, _read_again, pictured) as each:
+        for outdated, fresh in each:
             with store.transaction():
-                store.photos.update(compare_neighbours(store, wearer))
-                if store.photos.count(wearer, Which.SKETCHED):
-                    stored = stored_readings(store, wearer)
-                    current = current_readings(store, wearer, read_photos(store, wearer), stored)
-                    store.readings.drop(stored.join(current, "id", "anti")["id"])
-                    store.readings.save(current.join(stored, ["id", "basis"], "anti"))
+                store.readings.drop(outdated)
+                store.readings.save(fresh)
+    if stale:
+        with store.transaction():
+            for wearer in stale:
                 store.wearers.note_read(wearer, basis)
 
 
@@ -54,6 +58,13 @@ def read_timeline(store: Store, wearer: Wearer) -> pl.DataFrame:
     )
     photos = in_one_spelling(with_corrections(photos, all_fields), (*given(all_fields), PEOPLE))
     return without_unobserved(with_dictionaries(photos, all_fields), all_fields)
+
+
+def _read_again(store: Store, wearer: Wearer) -> tuple[pl.Series, pl.DataFrame]:
+    """The ids of the photos that no longer have a reading, and the readings that are new."""
+    stored = stored_readings(store, wearer)
+    current = current_readings(store, wearer, read_photos(store, wearer), stored)
+    return stored.join(current, "id", "anti")["id"], current.join(stored, ["id", "basis"], "anti")
 
 
 def _basis(store: Store) -> str:
