@@ -1,4 +1,4 @@
-"""How right a quick run is beside a full one, and how many photos it reads.
+"""How right a quick run is beside a full one, and each precision beside `fp32`, with company.
 
     python -m benchmarks.quick [FACES]
 
@@ -7,8 +7,11 @@ run with its clock shifted by a few amounts. A plain run then reads the rest of 
 """
 
 import os
+import shutil
 import sys
 import tempfile
+from datetime import datetime, timedelta
+from itertools import count, product
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +19,12 @@ import polars as pl
 
 from benchmarks.reading import heading, row
 from dayprint import Study
+from dayprint.vision.encoder import PRECISIONS
 
 SHIFTS = ("+0m", "+1m", "+2m")
+DATE = "2026-03-02"
+BRIEF = 10
+"""The photos of five minutes."""
 KINDS = ("activity", "place")
 
 
@@ -41,20 +48,53 @@ def scores(study, stream):
     return np.array([photos["read_by_model"].mean(), *found.row(0)], float)
 
 
+def shuffled(stream, folder, seed=0):
+    """A busier day: five minutes of each episode, in a random order, twice over."""
+    random, names = np.random.default_rng(seed), sorted(stream.glob("photos/*.jpg"))
+    episodes = pl.read_csv(stream / "episodes.csv", infer_schema=False).to_dicts()
+    (folder / "photos").mkdir(parents=True)
+    times = (f"{datetime(2026, 3, 2, 8) + timedelta(seconds=30 * n):%H%M%S}" for n in count())
+    rows = []
+    for number in [*random.permutation(len(episodes)), *random.permutation(len(episodes))]:
+        episode = episodes[number]
+        theirs = [path for path in names if episode["first"] <= path.stem <= episode["last"]]
+        start = random.integers(max(len(theirs) - BRIEF, 0) + 1)
+        taken = list(zip(theirs[start : start + BRIEF], times, strict=False))
+        for path, time in taken:
+            shutil.copyfile(path, folder / "photos" / f"{time}.jpg")
+        rows.append(episode | {"first": taken[0][1], "last": taken[-1][1]})
+    pl.DataFrame(rows).write_csv(folder / "episodes.csv")
+    return folder
+
+
+def runs(stream, folder, **options):
+    """The scores of each run, by name. `fp32` is there only to compare with."""
+    quick = []
+    for shift in SHIFTS if options["precision"] != "fp32" else ():
+        study = Study(folder / shift)
+        shifts = [f"{DATE}..{DATE}={shift}"]
+        study.run(stream / "photos", date=DATE, shifts=shifts, quick=True, **options)
+        quick.append(scores(study, stream))
+    if not quick:
+        (study := Study(folder / "full")).run(stream / "photos", date=DATE, **options)
+        return {"full": scores(study, stream)}
+    study.run()
+    of_quick = {"quick, mean": np.mean(quick, axis=0), "quick, least": np.min(quick, axis=0)}
+    return {"full": scores(study, stream)} | of_quick
+
+
 def main(faces="auto"):
-    heading("Stream", "Run", "Photos read", "Activities", "Places", "Company: yes", "Company: no")
-    for episodes in sorted(Path(os.environ["DAYPRINT_TEST_DATA"]).glob("*/episodes.csv")):
-        stream, quick = episodes.parent, []
-        with tempfile.TemporaryDirectory() as folder:
-            for shift in SHIFTS:
-                study = Study(Path(folder, shift))
-                options = {"date": "2026-03-02", "shifts": [f"2026-03-02..2026-03-02={shift}"]}
-                study.run(stream / "photos", faces=faces, quick=True, **options)
-                quick.append(scores(study, stream))
-            study.run()
-            runs = {"full": scores(study, stream), "quick, mean": np.mean(quick, axis=0)}
-        for name, figures in (runs | {"quick, least": np.min(quick, axis=0)}).items():
-            row(f"`{stream.name}`", name, *("–" if np.isnan(x) else f"{x:.3f}" for x in figures))
+    figures = "Photos read", "Activities", "Places", "Company: yes", "Company: no"
+    heading("Stream", "Precision", "Run", *figures)
+    data = Path(os.environ["DAYPRINT_TEST_DATA"])
+    with tempfile.TemporaryDirectory() as name:
+        streams = [path.parent for path in sorted(data.glob("*/episodes.csv"))]
+        streams.append(shuffled(streams[0], Path(name, "shuffled")))
+        for stream, precision in product(streams, PRECISIONS):
+            folder = Path(name, f"{stream.name}-{precision}")
+            for run, found in runs(stream, folder, faces=faces, precision=precision).items():
+                cells = ("–" if np.isnan(x) else f"{x:.3f}" for x in found)
+                row(f"`{stream.name}`", f"`{precision}`", run, *cells)
 
 
 if __name__ == "__main__":

@@ -98,7 +98,7 @@ def test_names_and_labels_stay_text(enter, press, tmp_path):
     page.get_by_role("button", name="Forget this person").click()
     expect(page.locator("#question h2")).to_have_text(f"Forget {MARKUP}?")
     expect(page.locator("img")).to_have_count(0)
-    press("Forget for good", "Forgot 20 photos")
+    press("Forget for good", "Forgot 20 rows")
 
 
 def test_no_page_is_wider_than_a_phone(enter, labelled):

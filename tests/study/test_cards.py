@@ -88,7 +88,7 @@ def test_deleted_photos_are_counted_and_one_command_forgets_them(study, cohort, 
         assert "dayprint forget --missing --wearer second" in summary.notes[-1]
     assert study.thumbnail(key)
     command = ["forget", "--missing", "--wearer", "second", "--study", study.folder]
-    assert "1 photo with 0 faces" in dayprint(*command, answer="y\n")
+    assert "To be forgotten of second: 1 photo, from" in dayprint(*command, answer="y\n")
     assert not study.thumbnail(key)
     assert study.table("photos", wearer="second").height == 3
 

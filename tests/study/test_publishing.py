@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
+from unittest import mock
 
+import loky
 import polars as pl
 import pytest
 from command import csv_tables, dayprint, files_of
@@ -13,7 +15,7 @@ from dayprint import DayprintError, Study
 from dayprint.report import page
 from dayprint.stages import cores
 from dayprint.stages.publish import pieces
-from dayprint.store import Store, open_store
+from dayprint.store import open_store
 from dayprint.vision.weights import ModelFiles, RefusedError
 
 
@@ -200,6 +202,7 @@ def test_processes_give_the_files_that_threads_do(tmp_path, monkeypatch):
     shutil.rmtree(study.folder / "cache")
     (study.folder / "report.html").unlink()
     monkeypatch.setattr(cores, "FEWEST_FOR_PROCESSES", 3)
-    monkeypatch.setattr(Store, "side_by_side", None)
-    study.publish()
+    with mock.patch("loky.ProcessPoolExecutor", wraps=loky.ProcessPoolExecutor) as started:
+        study.publish()
+    assert started.call_count == 1
     assert published(study) == by_threads

@@ -12,6 +12,7 @@ from dayprint.app.corrections import label_choices
 from dayprint.app.rendering import Page
 from dayprint.app.visit import Visiting
 from dayprint.edits.corrections import field_called
+from dayprint.timeline import OF_ROWS
 
 DAYS_A_PAGE = 60
 router = APIRouter()
@@ -40,6 +41,7 @@ def days(visit: Visiting, page: int = 1) -> HTMLResponse:
         days=shown.rows.join(each_day, "day", "left", maintain_order="left").to_dicts(),
         cells=grouping.strip_cells(theirs, visit.record["settings"]),
         photos=photos.height,
+        noun=_noun(photos),
         waiting=waiting,
         held=waiting and visit.study.wearers(wait=False).filter(wearer=visit.wearer)["held"].item(),
     )
@@ -74,6 +76,7 @@ def day(
         page=shown,
         target=target,
         photos=seen.photos,
+        noun=_noun(seen.photos),
         is_labelled=is_labelled,
         may_correct=may_correct,
         groups=grouping.to_show(shown.rows, coding),
@@ -86,3 +89,7 @@ def day(
         keys=coding and day_coding.keys_for(visit, coding, seen),
         progress=coding and day_coding.progress(seen, coding),
     )
+
+
+def _noun(photos: pl.DataFrame) -> str:
+    return "row" if photos.height and photos["time_source"].is_in(OF_ROWS).all() else "photo"

@@ -1,4 +1,4 @@
-"""Change photos: forget them, or sign them off."""
+"""Select photos, and forget them."""
 
 import datetime as dt
 from typing import Any
@@ -15,7 +15,7 @@ from dayprint.edits.forgotten import Forgotten
 from dayprint.errors import InputError
 from dayprint.report.words import count
 
-forgetting, signing = APIRouter(), APIRouter()
+router = APIRouter()
 _FOR_GOOD = (
     "This cannot be undone, and importing again will not bring them back. "
     "The original files are untouched."
@@ -51,7 +51,7 @@ class ForgetPhotosForm(Selection):
     """The person whose page it is asked from, who may then be gone."""
 
 
-@forgetting.post("/forget")
+@router.post("/forget")
 def forget_photos(visit: Visiting, asked: ForgetPhotosForm) -> Reply:
     reply = forget(visit, asked.confirmed, **asked.arguments())
     is_gone = asked.confirmed and asked.sheet and asked.sheet not in visit.table("people")["person"]
@@ -114,24 +114,6 @@ def _ask_about_person(person: ForgottenPerson, about: list[str], *choices: Reply
     )
     text = "\n".join([*about, whole, _FOR_GOOD])
     return ask(f"Forget {person.called}?", text, "Forget for good", *choices)
-
-
-@signing.post("/sign-off")
-def sign_off(visit: Visiting, asked: Confirmation) -> Reply:
-    """It covers the photos that the list of days had. Any that came since stay held."""
-    review, waiting = visit.review, set(visit.study.awaiting_review(wearer=visit.wearer))
-    if not asked.confirmed or review.offered is None:
-        review.offered = waiting if review.listed is None else waiting & review.listed
-    if asked.confirmed:
-        visit.study.sign_off(wearer=visit.wearer, shown=review.offered)
-        review.offered = None
-        return visit.done("Thank you. Your review is recorded.")
-    later = visit.study.wearers().filter(wearer=visit.wearer)["held"].item() - len(review.offered)
-    left = count(visit.table("photos").height - later, "photo")
-    about = f"You agree that the study may use what is left: {left}."
-    if later:
-        about += f" That is without {count(later, 'photo')} that you could not be shown yet."
-    return ask("Sign off?", f"{about}\nYou can still forget photos afterwards.", "Sign off")
 
 
 def span_in_words(first: dt.datetime, last: dt.datetime) -> str:

@@ -25,14 +25,15 @@ from dayprint.app import (
     report,
     search,
     settling,
+    signing_off,
 )
 from dayprint.app.publisher import Publisher
 from dayprint.app.rendering import render
 from dayprint.app.visit import Shared
 from dayprint.errors import DayprintError, InputError
 
-_FOR_ALL = (days.router, photos.router, photo_edits.forgetting)
-_FOR_PARTICIPANTS = (photo_edits.signing,)
+_FOR_ALL = (days.router, photos.router, photo_edits.router)
+_FOR_PARTICIPANTS = (signing_off.router,)
 _FOR_RESEARCHERS = (
     corrections.router,
     day_coding.router,
