@@ -49,9 +49,8 @@ class Search:
                 f"A search takes up to {LONGEST_QUERY} characters, and a limit above 0."
             )
         with self._workspace.reading() as store:
-            if not any(
-                store.photos.any(one, Which.EMBEDDED) for one in store.wearers.chosen(wearer)
-            ):
+            wearers = store.wearers.chosen(wearer)
+            if not any(store.photos.any(one, Which.EMBEDDED) for one in wearers):
                 raise InputError(
                     "Search needs labelled photos, with embeddings that are not erased."
                 )
@@ -67,9 +66,8 @@ class Search:
                 scores = pl.concat(one.with_columns(place=n) for n, one in enumerate(each))
             best = scores.sort("score", "key", descending=True).head(limit)
             theirs = [places[number] for number in best["place"].unique()]
-            photos = read_table(
-                theirs, "photos", fields, rows=pl.col("key").is_in(best["key"].implode())
-            )
+            is_found = pl.col("key").is_in(best["key"].implode())
+            photos = read_table(theirs, "photos", fields, rows=is_found)
             return photos.join(best.drop("place"), "key", maintain_order="right")
 
         return self._workspace.from_results(best_of, wearer, wait=wait)
@@ -137,8 +135,7 @@ def _best_of_a_wearer(
     store: Store, place: Path, query: NDArray[np.float32], keep: pl.Expr, limit: int
 ) -> pl.DataFrame:
     """Their `key` and `score`."""
-    photos = read_analysed_timeline(place, list({"id", "key", *keep.meta.root_names()})).filter(
-        keep
-    )
+    needed = {"id", "key", *keep.meta.root_names()}
+    photos = read_analysed_timeline(place, list(needed)).filter(keep)
     scores = store.embeddings.likeness(photos["id"].to_list(), query)
     return scores.join(photos, "id").select("key", "score").top_k(limit, by=["score", "key"])

@@ -1,5 +1,6 @@
 """Work on many wearers with every core."""
 
+import multiprocessing
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -57,7 +58,8 @@ def on_all_cores(
 
 
 def _is_worth_it(items: Sequence[object]) -> bool:
-    return len(items) >= FEWEST_FOR_PROCESSES and pl.thread_pool_size() > 1
+    may_start_any = not multiprocessing.current_process().daemon  # As in the user's own Pool.
+    return len(items) >= FEWEST_FOR_PROCESSES and pl.thread_pool_size() > 1 and may_start_any
 
 
 def _apart(folder: Path, read: Callable[[Store, T], R], item: T) -> R:

@@ -127,14 +127,10 @@ def _wanted(store: Store, wearers: Iterable[Wearer]) -> list[Results]:
 def _analyse(store: Store, job: tuple[Wearer, Results]) -> dict[str, bytes]:
     """The content of each file. Earlier routines still hold, unless a decision renamed a meal."""
     wearer, wanted = job
-    earlier = next(
-        (
-            one.path
-            for one in Results.all_in(store.folder, wearer.id)
-            if (one.revision, one.basis) == (wanted.revision, wanted.basis)
-        ),
-        None,
-    )
+    of_the_days = wanted.revision, wanted.basis
+    theirs = Results.all_in(store.folder, wearer.id)
+    earlier = next((one.path for one in theirs if (one.revision, one.basis) == of_the_days), None)
+
     timeline = _read(earlier, "timeline") if earlier else read_timeline(store, wearer)
     seen, settings = seen_in(store, wearer, timeline), store.state.settings.social
     name_meals = partial(with_meals_named, seen=seen, settings=settings, fields=store.state.fields)
