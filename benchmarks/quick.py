@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from PIL import Image, ImageOps
 
 from benchmarks.reading import heading, row
 from dayprint import Study
@@ -67,6 +68,17 @@ def shuffled(stream, folder, seed=0):
     return folder
 
 
+def mirrored(stream, folder):
+    """The same day from left to right, to show how much of a difference is chance."""
+    (folder / "photos").mkdir(parents=True)
+    shutil.copyfile(stream / "episodes.csv", folder / "episodes.csv")
+    for path in stream.glob("photos/*.jpg"):
+        ImageOps.mirror(ImageOps.exif_transpose(Image.open(path))).save(
+            folder / "photos" / path.name, quality=95
+        )
+    return folder
+
+
 def runs(stream, folder, **options):
     """The scores of each run, by name. `fp32` is there only to compare with."""
     quick = []
@@ -89,7 +101,9 @@ def main(faces="auto"):
     data = Path(os.environ["DAYPRINT_TEST_DATA"])
     with tempfile.TemporaryDirectory() as name:
         streams = [path.parent for path in sorted(data.glob("*/episodes.csv"))]
-        streams.append(shuffled(streams[0], Path(name, "shuffled")))
+        streams += [
+            change(streams[0], Path(name, change.__name__)) for change in (mirrored, shuffled)
+        ]
         for stream, precision in product(streams, PRECISIONS):
             folder = Path(name, f"{stream.name}-{precision}")
             for run, found in runs(stream, folder, faces=faces, precision=precision).items():

@@ -30,6 +30,9 @@ from dayprint.vision.faces import FaceFinder
 from dayprint.vision.labeller import as_jpeg, thumbnail_size
 from dayprint.vision.weights import ModelFiles
 
+GOES = 3
+"""Of each short run, whose median counts. The stock pipeline lasts long enough to even out."""
+
 
 def prepare(folder, count):
     originals = sorted(Path(os.environ["DAYPRINT_TEST_DATA"], "narrative-full-size").glob("*.jpg"))
@@ -99,10 +102,11 @@ def main(count):
         maker.join()
         runs = {}
         for options in ([], ["--quick"]):
-            where = ["--study", folder / f"study-{len(runs)}", "--faces", "sface"]
-            name = " ".join(["dayprint run", *options])
-            runs[name] = timed("dayprint", "run", photos, *where, *options)
-        read = Study(folder / "study-1").table("photos")["read_by_model"].mean()
+            studies = [folder / f"study-{len(runs)}-{go}" for go in range(GOES)]
+            run = ["dayprint", "run", photos, "--faces", "sface", *options, "--study"]
+            goes = sorted(timed(*run, study) for study in studies)
+            runs[" ".join(["dayprint run", *options])] = goes[GOES // 2]
+        read = Study(studies[0]).table("photos")["read_by_model"].mean()
         runtimes = list(filter(importlib.util.find_spec, ("onnxruntime", "transformers")))
         for runtime in runtimes:
             runs[runtime] = timed("benchmarks.stock", runtime, photos, folder / "stock.onnx")

@@ -59,3 +59,13 @@ def test_more_are_read_at_a_boundary_until_it_is_exact_and_none_elsewhere():
     assert read["activity"].to_list() == ["working"] * 57 + ["walking outdoor"] * 63
     assert 0 < len(more) <= 4
     assert all(abs(id_ - 57) < 12 for id_ in more)
+
+
+def test_every_gap_in_an_event_of_little_confidence_is_halved():
+    photos, sketches = skim([0] + [30] * 24)
+    photos = having_read(photos, photos["id"].gather_every(6))
+    seen = np.float32(embeddings_of([DESK] * 25, np.random.default_rng(0)))
+    read = read_day(photos, seen, sketches, weigh(seen))
+    for confidence, middles in ((0.9, []), (0.2, [3, 9, 15, 21])):
+        as_sure = read.with_columns(confidence=confidence)
+        assert skimming.unsure_photos(photos, as_sure, weigh(seen)).to_list() == middles

@@ -48,8 +48,9 @@ def quick(skimmed, tmp_path):
 
 def test_few_are_read_and_all_have_labels_and_faces(quick, full):
     photos, theirs = quick.table("photos"), full.table("photos")
-    # One in each three minutes at least, and one for each 90 seconds at most.
-    assert 6 <= photos["read_by_model"].sum() <= 16 * 60 // 90
+    # One in each three minutes at least, and of a plain cup one in three at most.
+    assert photos["read_by_model"].sum() >= 6
+    assert photos["read_by_model"].head(17).sum() <= 6
     assert photos["read_by_model"].null_count() == 1
     assert photos["faces"].equals(theirs["faces"])
     assert photos["activity"].null_count() == 1

@@ -25,8 +25,8 @@ SPARSE = timedelta(minutes=1)
 """Photos that are usually further apart repeat each other too little to leave any out."""
 LEAST_DISSENT = 1.5
 """The log of how much better another activity must fit a photo than its event's does."""
-SECONDS_A_READING = 90
-"""However unsure the day, no more photos are read than one for this much worn time."""
+LEAST_CONFIDENCE = 0.4
+"""An event with less is read more closely throughout."""
 ROUNDS = 3
 """Of `unsure_photos`. Each halves a doubtful gap, and three reach across a window."""
 
@@ -67,24 +67,16 @@ def unsure_photos(photos: pl.DataFrame, read: pl.DataFrame, evidence: pl.DataFra
     as_read = read[ACTIVITY.name].to_numpy()[:, None] == _ACTIVITIES
     dissent = fits.max(axis=1) - np.where(as_read, fits, fits.min()).max(axis=1)
     row, label = pl.col("row"), pl.struct(ACTIVITY.name, PLACE.name)
-    gaps = (
+    is_doubtful = (pl.col("dissent") > LEAST_DISSENT) | (pl.col("confidence") < LEAST_CONFIDENCE)
+    # Each of these is about the gap before a photo that was read.
+    is_open = (row.diff() > 1) & (pl.col("run") == pl.col("run").shift())
+    is_unsure = (label != label.shift()) | (pl.col("instant").diff() > LONGEST_GAP) | is_doubtful
+    middles = (
         read.with_row_index("row")
         .hstack(photos.select("skimmed", "instant", run=WEARING))
         .with_columns(dissent=pl.Series(dissent))
         .filter(~pl.col("skimmed"))
-        .with_columns(
-            middle=(row + row.shift()) // 2,
-            is_open=(row.diff() > 1) & (pl.col("run") == pl.col("run").shift()),
-            is_boundary=label != label.shift(),
-            is_long=pl.col("instant").diff() > LONGEST_GAP,
-            dissent=pl.max_horizontal("dissent", pl.col("dissent").shift()),
-        )
-        .filter(
-            "is_open",
-            pl.col("is_boundary") | pl.col("is_long") | (pl.col("dissent") > LEAST_DISSENT),
-        )
-        .sort("is_boundary", "is_long", "dissent", descending=True, maintain_order=True)
+        .with_columns(dissent=pl.max_horizontal("dissent", pl.col("dissent").shift()))
+        .select(((row + row.shift()) // 2).filter(is_open & is_unsure))
     )
-    allowed = (photos["seconds"] / SECONDS_A_READING).clip(upper_bound=1).sum()
-    left = int(allowed) - int((~photos["skimmed"]).sum())
-    return photos["id"].gather(gaps["middle"].head(max(left, 0)))
+    return photos["id"].gather(middles.to_series())
