@@ -95,6 +95,16 @@ def runs(stream, folder, **options):
     return {"full": scores(study, stream)} | of_quick
 
 
+def company_in_sequences(data, folder, **options):
+    """Of the short sequences in which somebody is tracked, the photos in company, and all."""
+    shutil.copytree(data / "face-tracks", folder / "photos", ignore=shutil.ignore_patterns("*.csv"))
+    study = Study(folder / "study")
+    study.run(folder / "photos", cohort=True, date=DATE, **options)
+    photos = study.table("photos").filter("usable")
+    pairs = photos.join(study.table("company"), "wearer")
+    return pairs.filter(pl.col("time").is_between("start", "end"))["key"].n_unique(), photos.height
+
+
 def main(faces="auto"):
     figures = "Photos read", "Activities", "Places", "Company: yes", "Company: no"
     heading("Stream", "Precision", "Run", *figures)
@@ -109,6 +119,10 @@ def main(faces="auto"):
             for run, found in runs(stream, folder, faces=faces, precision=precision).items():
                 cells = ("–" if np.isnan(x) else f"{x:.3f}" for x in found)
                 row(f"`{stream.name}`", f"`{precision}`", run, *cells)
+        for precision in PRECISIONS:
+            folder = Path(name, f"sequences-{precision}")
+            found, photos = company_in_sequences(data, folder, faces=faces, precision=precision)
+            print(f"`face-tracks` at `{precision}`: {found} of {photos} photos are in company.")
 
 
 if __name__ == "__main__":

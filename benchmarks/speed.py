@@ -30,8 +30,8 @@ from dayprint.vision.faces import FaceFinder
 from dayprint.vision.labeller import as_jpeg, thumbnail_size
 from dayprint.vision.weights import ModelFiles
 
-GOES = 3
-"""Of each short run, whose median counts. The stock pipeline lasts long enough to even out."""
+GOES = {"": 1, "--quick": 3}
+"""The median counts. A short run meets the machine at a better or a worse moment."""
 
 
 def prepare(folder, count):
@@ -101,11 +101,10 @@ def main(count):
         maker.start()
         maker.join()
         runs = {}
-        for options in ([], ["--quick"]):
-            studies = [folder / f"study-{len(runs)}-{go}" for go in range(GOES)]
-            run = ["dayprint", "run", photos, "--faces", "sface", *options, "--study"]
-            goes = sorted(timed(*run, study) for study in studies)
-            runs[" ".join(["dayprint run", *options])] = goes[GOES // 2]
+        for flag, goes in GOES.items():
+            studies = [folder / f"study{flag}-{go}" for go in range(goes)]
+            run = ["dayprint", "run", photos, "--faces", "sface", *flag.split(), "--study"]
+            runs[f"dayprint run {flag}"] = sorted(timed(*run, one) for one in studies)[goes // 2]
         read = Study(studies[0]).table("photos")["read_by_model"].mean()
         runtimes = list(filter(importlib.util.find_spec, ("onnxruntime", "transformers")))
         for runtime in runtimes:
