@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
 from unittest import mock
 
 import loky
@@ -206,3 +208,17 @@ def test_processes_give_the_files_that_threads_do(tmp_path, monkeypatch):
         study.publish()
     assert started.call_count == 1
     assert published(study) == by_threads
+
+
+@pytest.mark.skipif(pl.thread_pool_size() < 2, reason="needs two cores")
+def test_no_process_outlives_a_run_that_is_killed():
+    program = """
+import os
+from dayprint.stages.cores import in_processes
+with in_processes(bytes, [10**7] * 100) as results:  # Each is more than a pipe holds.
+    print(len(next(results)), flush=True)
+    os._exit(9)
+"""
+    # The processes share its output, so that ends only with the last of them.
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert (run.returncode, int(run.stdout)) == (9, 10**7)

@@ -1,10 +1,13 @@
 """Work on many wearers with every core."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,14 +24,12 @@ FEWEST_FOR_PROCESSES = 16
 """Threads share Python's lock, and so under two cores. But a process takes a second to start."""
 _MOST_PROCESSES = 8
 """Each holds a wearer in memory."""
-_IDLE_SECONDS = 5
-"""After which a process ends, also if the one that started it was killed."""
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 @contextmanager
 def in_processes(work: Callable[[T], R], items: Sequence[T]) -> Iterator[Iterator[R]]:
-    """What `work` gives for each item, in order. It must write nothing: it can outlive a run."""
+    """What `work` gives for each item, in order. It must write nothing: it can be cut short."""
     if not _is_worth_it(items):
         yield map(work, items)
         return
@@ -36,13 +37,13 @@ def in_processes(work: Callable[[T], R], items: Sequence[T]) -> Iterator[Iterato
     # Unlike multiprocessing, it does not run the user's script again in each process.
     import loky
 
-    deaf_to_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     count = min(pl.thread_pool_size(), _MOST_PROCESSES)
+    theirs, ours = multiprocessing.Pipe(duplex=False)
     executor = loky.ProcessPoolExecutor(
-        count, timeout=_IDLE_SECONDS, initializer=deaf_to_ctrl_c, env=_ONE_THREAD
+        count, initializer=_follow_the_run, initargs=(theirs,), env=_ONE_THREAD
     )
     try:
-        with executor, closing(executor.map(work, items)) as results:
+        with theirs, ours, executor, closing(executor.map(work, items)) as results:
             yield results
     except loky.BrokenProcessPool as error:
         raise OutOfMemoryError(f"Out of memory, it seems: a worker was ended. {WAY_OUT}") from error
@@ -60,6 +61,17 @@ def on_all_cores(
 def _is_worth_it(items: Sequence[object]) -> bool:
     may_start_any = not multiprocessing.current_process().daemon  # As in the user's own Pool.
     return len(items) >= FEWEST_FOR_PROCESSES and pl.thread_pool_size() > 1 and may_start_any
+
+
+def _follow_the_run(pipe: Connection) -> None:
+    """Leave Ctrl-C to the run, and end if it is killed, which closes its end of the pipe."""
+
+    def end_with_it() -> None:
+        wait([pipe])
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_it, daemon=True).start()
 
 
 def _apart(folder: Path, read: Callable[[Store, T], R], item: T) -> R:
